@@ -1,0 +1,16 @@
+"""Generation, written against a function from a prefix to the next token's logits."""
+
+from collections.abc import Callable, Sequence
+
+from truedeck.models.trace import Array
+
+NextLogits = Callable[[Sequence[int]], Array]
+"""The IDs so far → one logit for each entry of the vocabulary."""
+
+
+def greedy(next_logits: NextLogits, prefix: Sequence[int], *, end: int | None, limit: int) -> list[int]:
+    """The IDs that follow `prefix`, the likeliest each time: at most `limit`, up to and including `end`."""
+    chosen: list[int] = []
+    while len(chosen) < limit and end not in chosen[-1:]:
+        chosen.append(int(next_logits([*prefix, *chosen]).argmax()))
+    return chosen

@@ -1,0 +1,54 @@
+"""The reversal task: read 2 to 16 random digits and write them backwards.
+
+Nothing in a random sequence can be guessed, so all of it must pass from the encoder to the decoder.
+The model is told the length: there is no end token.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from truedeck.models.trace import Array, Ids
+from truedeck.models.vocabulary import Vocabulary
+
+LENGTHS = tuple(range(2, 17))
+START = "[start]"
+VOCABULARY = Vocabulary([tuple("0123456789")], specials=[START])
+_FIRST_DIGIT = VOCABULARY.id("0")
+_TEST_SEED = 2**31
+
+
+class Batch(NamedTuple):
+    """Sequences of one length, so nothing is padded. Each array is (sequences, length)."""
+
+    source: Ids  # 3 1 4
+    inputs: Ids  # [start] 4 1
+    targets: Ids  # 4 1 3
+
+
+def batch(length: int, size: int, random: np.random.Generator) -> Batch:
+    source = random.integers(_FIRST_DIGIT, len(VOCABULARY), (size, length))
+    targets = source[:, ::-1].copy()
+    start = np.full((size, 1), VOCABULARY.id(START))
+    return Batch(source, np.hstack([start, targets[:, :-1]]), targets)
+
+
+def training_batches(steps: int, size: int, seed: int) -> list[Batch]:
+    """A fresh batch for each step. Every length comes once, in random order, before any comes again."""
+    random = np.random.default_rng(seed)
+    lengths = [length for _ in range(0, steps, len(LENGTHS)) for length in random.permutation(LENGTHS)]
+    return [batch(int(length), size, random) for length in lengths[:steps]]
+
+
+def accuracy_by_length(
+    predict: Callable[[Batch], Ids], lengths: Sequence[int] = LENGTHS, size: int = 200
+) -> tuple[Array, Array]:
+    """The shares of right tokens and of wholly right sequences at each length.
+
+    Every model gets the same sequences, drawn apart from the training batches. Short ones recur in
+    training all the same: there are only 100 of length 2.
+    """
+    tests = (batch(length, size, np.random.default_rng([_TEST_SEED, length])) for length in lengths)
+    right = [predict(test) == test.targets for test in tests]
+    return np.array([each.mean() for each in right]), np.array([each.all(axis=1).mean() for each in right])

@@ -1,0 +1,64 @@
+"""Words and their IDs."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from truedeck.models.trace import Ids, Words
+
+Text = str | Sequence[str]
+"""A sentence as one string, or already split into words."""
+
+PAD = "[PAD]"
+"""Fills a batch's shorter rows. Its ID is 0 in every vocabulary."""
+
+
+def _belongs_to_word(character: str) -> bool:
+    # Python's \w leaves out vowel signs and joiners, so it would cut राघव into pieces.
+    return unicodedata.category(character)[0] in "LMN" or character in "\u200c\u200d'’"
+
+
+def split_words(text: Text) -> Words:
+    """The words of a text in any script, without punctuation. Words already split stay as they are."""
+    if not isinstance(text, str):
+        return tuple(text)
+    runs = groupby(unicodedata.normalize("NFC", text), _belongs_to_word)
+    words = ("".join(run).strip("'’") for is_word, run in runs if is_word)
+    return tuple(word for word in words if word)
+
+
+class Vocabulary:
+    """IDs for `PAD`, then the special tokens, then the words of some texts in order of appearance."""
+
+    def __init__(self, texts: Iterable[Text], specials: Sequence[str] = ()) -> None:
+        words = (word for text in texts for word in split_words(text))
+        self.tokens: Words = tuple(dict.fromkeys([PAD, *specials, *words]))
+        self._ids = {token: index for index, token in enumerate(self.tokens)}
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __contains__(self, token: str) -> bool:
+        return token in self._ids
+
+    def id(self, token: str) -> int:
+        if token not in self._ids:
+            raise ValueError(
+                f"{token!r} is not in the model's vocabulary. "
+                "Use a word of its corpus, or train it on a corpus that has this one."
+            )
+        return self._ids[token]
+
+    def encode(self, text: Text) -> list[int]:
+        return [self.id(word) for word in split_words(text)]
+
+    def decode(self, ids: Iterable[int]) -> Words:
+        return tuple(self.tokens[index] for index in ids)
+
+    def batch(self, texts: Iterable[Text]) -> Ids:
+        """One row of IDs a text, padded on the right: (texts, longest)."""
+        rows = [self.encode(text) for text in texts]
+        longest = max(map(len, rows), default=0)
+        return np.array([row + [0] * (longest - len(row)) for row in rows], dtype=np.int64)
