@@ -1,4 +1,10 @@
-"""What a forward pass leaves behind: NumPy arrays with names. Nothing here needs torch."""
+"""What a forward pass leaves behind: NumPy arrays with names. Nothing here needs torch.
+
+A trace is of one sentence, so it has no batch axis. Vectors are rows: n positions of width d are (n, d).
+"""
+
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -6,6 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 Ids = NDArray[np.int64]
 Words = tuple[str, ...]
+Design = Literal["add", "concatenate", "prepend"]
+Readout = Literal["mean", "cls"]
+Part = TypeVar("Part")
 
 
 def softmax(scores: ArrayLike, axis: int = -1) -> Array:
@@ -13,3 +22,181 @@ def softmax(scores: ArrayLike, axis: int = -1) -> Array:
     values = np.asarray(scores, dtype=np.float64)
     powers: Array = np.exp(values - values.max(axis=axis, keepdims=True))
     return np.divide(powers, powers.sum(axis=axis, keepdims=True))
+
+
+def _only(parts: tuple[Part, ...], name: str) -> Part:
+    if len(parts) != 1:
+        raise ValueError(f"This model has {len(parts)} {name}s. Choose one with .{name}s[index].")
+    return parts[0]
+
+
+@dataclass(frozen=True)
+class HeadTrace:
+    """One attention head: n receiving positions read m positions. h is the width over the head count."""
+
+    W_Q: Array  # (d, h)
+    W_K: Array  # (d, h)
+    W_V: Array  # (d, h)
+    q: Array  # (n, h)  input · W_Q
+    k: Array  # (m, h)  source · W_K
+    v: Array  # (m, h)  source · W_V
+    scores: Array  # (n, m)  q · kᵀ / √h, before the mask, so all are finite
+    weights: Array  # (n, m)  softmax of the allowed scores; 0 elsewhere
+    messages: Array  # (n, h)  weights · v: mᵢ in self-attention, cₜ in cross-attention
+
+
+@dataclass(frozen=True)
+class AttentionTrace:
+    """An attention sublayer with its residual: e′ = e + m · W_O."""
+
+    input: Array  # (n, d)  e; D in cross-attention
+    source: Array  # (m, d)  what keys and values come from: the input, or the encoder's E
+    allowed: NDArray[np.bool_]  # (n, m)  who may read whom
+    heads: tuple[HeadTrace, ...]
+    messages: Array  # (n, d)  the heads' messages side by side
+    W_O: Array  # (d, d)
+    update: Array  # (n, d)  Δe
+    output: Array  # (n, d)  e′
+
+    @property
+    def head(self) -> HeadTrace:
+        """The head of a one-head model."""
+        return _only(self.heads, "head")
+
+
+@dataclass(frozen=True)
+class MLPTrace:
+    """A block's MLP with its residual."""
+
+    input: Array  # (n, d)
+    W_1: Array  # (d, hidden)
+    b_1: Array  # (hidden,)
+    hidden: Array  # (n, hidden)  ReLU(input · W_1 + b_1)
+    W_2: Array  # (hidden, d)
+    b_2: Array  # (d,)
+    update: Array  # (n, d)  hidden · W_2 + b_2
+    output: Array  # (n, d)  input + update
+
+
+@dataclass(frozen=True)
+class BlockTrace:
+    attentions: tuple[AttentionTrace, ...]  # self-attention, then cross-attention if the block has it
+    mlp: MLPTrace
+
+    @property
+    def self_attention(self) -> AttentionTrace:
+        return self.attentions[0]
+
+    @property
+    def cross_attention(self) -> AttentionTrace:
+        if len(self.attentions) < 2:
+            raise ValueError("This block has no cross-attention. Use a CrossAttentionTranslator's decoder.")
+        return self.attentions[1]
+
+
+@dataclass(frozen=True)
+class StackTrace:
+    """An encoder or a decoder, from tokens to updated embeddings.
+
+    A prepended context takes a slot of its own: from `conditioned` on there is then one more row, the first.
+    """
+
+    tokens: Words  # (n,)
+    ids: Ids  # (n,)
+    table: Array  # (vocabulary, d)  the whole embedding table
+    vocabulary: Words  # the token of each row of the table
+    embeddings: Array  # (n, d)  the tokens' rows of the table
+    conditioned: Array  # (n, d)  the embeddings once a fixed context is in; without one, the same
+    positions: Array  # (n, d)  pᵢ, learned
+    input: Array  # (n, d)  conditioned + positions
+    blocks: tuple[BlockTrace, ...]
+    output: Array  # (n, d)  the updated embeddings; an encoder's E
+
+    @property
+    def block(self) -> BlockTrace:
+        """The block of a one-block model."""
+        return _only(self.blocks, "block")
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A linear head and its softmax, a row for each decision. `row` is the last one unless given."""
+
+    input: Array  # (rows, features)
+    W: Array  # (features, labels)
+    b: Array  # (labels,)
+    logits: Array  # (rows, labels)  input · W + b
+    probabilities: Array  # (rows, labels)
+    labels: Words  # the classes, or the whole vocabulary
+
+    @property
+    def chosen(self) -> Words:
+        """The likeliest label of each row."""
+        return tuple(self.labels[index] for index in self.logits.argmax(axis=1))
+
+    def probability(self, label: str, row: int = -1) -> float:
+        if label not in self.labels:
+            raise ValueError(f"{label!r} is not one of this head's labels: {', '.join(self.labels)}.")
+        return float(self.probabilities[row, self.labels.index(label)])
+
+    def top(self, count: int, row: int = -1) -> dict[str, float]:
+        """The `count` likeliest labels with their probabilities, likeliest first."""
+        order = np.argsort(-self.probabilities[row], kind="stable")[:count]
+        return {self.labels[index]: float(self.probabilities[row, index]) for index in order}
+
+
+@dataclass(frozen=True)
+class LanguageModelTrace:
+    decoder: StackTrace
+    prediction: Prediction  # row i predicts token i + 1
+
+
+@dataclass(frozen=True)
+class TaggerTrace:
+    encoder: StackTrace
+    prediction: Prediction  # a row for each word
+
+
+@dataclass(frozen=True)
+class TopicTrace:
+    encoder: StackTrace  # with the "cls" readout, [CLS] is row 0
+    readout: Array  # (d,)  the mean of the encoder's output, or its [CLS] row
+    W_1: Array  # (d, 6)
+    b_1: Array  # (6,)
+    hidden: Array  # (6,)  ReLU(readout · W_1 + b_1)
+    prediction: Prediction  # one row
+
+
+@dataclass(frozen=True)
+class TranslatorTrace:
+    encoder: StackTrace
+    decoder: StackTrace  # its tokens are the supplied prefix, the start token first
+    prediction: Prediction  # a row for each token of the prefix, predicting the next
+
+    def losses(self, targets: Words) -> Array:
+        """−log p(target) at each position."""
+        return -np.log([self.prediction.probability(target, row) for row, target in enumerate(targets)])
+
+
+@dataclass(frozen=True)
+class FixedContextTrace(TranslatorTrace):
+    """`decoder.conditioned` is eₜ + u (add), [eₜ ∥ c] · W_F (concatenate) or u above the eₜ (prepend)."""
+
+    design: Design
+    c: Array  # (d,)  the mean of the encoder's output
+    projection: Array  # W_P (d, d), or W_F (2d, d) to concatenate
+    u: Array  # (d,)  c · W_P; to concatenate, c's share of the product: c · W_F[d:]
+
+    @property
+    def joined(self) -> Array:
+        """[eₜ ∥ c] for each target position, as concatenation forms it: (n, 2d)."""
+        embeddings = self.decoder.embeddings
+        return np.hstack([embeddings, np.tile(self.c, (len(embeddings), 1))])
+
+
+@dataclass(frozen=True)
+class Generation(Generic[Part]):
+    """Greedy decoding: `steps[t]` is the forward pass whose last row chose `tokens[t]`."""
+
+    tokens: Words  # what was generated, the end token included
+    steps: tuple[Part, ...]

@@ -1,0 +1,107 @@
+"""An encoder and a decoder, joined by one fixed vector or by cross-attention."""
+
+from collections.abc import Sequence
+from typing import TypeVar, get_args
+
+import torch
+from torch import Tensor
+
+from truedeck.models.corpus import HINDI_END, HINDI_START, Sentence
+from truedeck.models.decoding import generate
+from truedeck.models.layers import SMALL, Linear, Pass, Size, Source, Stack, matrix, mean_pool
+from truedeck.models.model import Model, ids_of, targets_of
+from truedeck.models.trace import Design, FixedContextTrace, Generation, TranslatorTrace
+from truedeck.models.training import numpy_of
+from truedeck.models.vocabulary import Text, Vocabulary, split_words
+
+Trace = TypeVar("Trace", bound=TranslatorTrace)
+
+
+class Translator(Model[Trace]):
+    def __init__(self, source: Vocabulary, target: Vocabulary, size: Size, *, cross: bool) -> None:
+        super().__init__()
+        self.source, self.target = source, target
+        self.encoder = Stack(source, size, causal=False)
+        self.decoder = Stack(target, size, causal=True, cross=cross)
+        self.head = Linear(size.width, len(target))
+        self.longest_prefix = size.positions
+
+    def examples(self, sentences: Sequence[Sentence]) -> list[Tensor]:
+        return [
+            ids_of(self.source, (each.english for each in sentences)),
+            ids_of(self.target, ((HINDI_START, *each.hindi) for each in sentences)),
+            targets_of(self.target, ((*each.hindi, HINDI_END) for each in sentences)),
+        ]
+
+    def trace(self, source: Text, written: Text = ()) -> Trace:
+        """The pass that follows the start token and the words `written` so far."""
+        prefix = (HINDI_START, *split_words(written))
+        return self.run(ids_of(self.source, [source]), ids_of(self.target, [prefix])).trace()
+
+    def translate(self, source: Text) -> Generation[Trace]:
+        """Write greedily, until the end token or the last position."""
+        return generate(
+            lambda prefix: self.trace(source, prefix[1:]),
+            self.target,
+            (HINDI_START,),
+            HINDI_END,
+            self.longest_prefix,
+        )
+
+
+class FixedContextTranslator(Translator[FixedContextTrace]):
+    """All that the decoder learns of the source is c, the mean of the encoder's output."""
+
+    def __init__(self, source: Vocabulary, target: Vocabulary, design: Design, size: Size = SMALL) -> None:
+        super().__init__(source, target, size, cross=False)
+        if design not in get_args(Design):
+            raise ValueError(f"There is no design {design!r}. Choose from {get_args(Design)}.")
+        self.design = design
+        self.projection = matrix(2 * size.width if design == "concatenate" else size.width, size.width)
+        if design == "prepend":
+            self.longest_prefix -= 1
+
+    def condition(self, e: Tensor, c: Tensor) -> Tensor:
+        """`e` is (B, n, d) and `c` is (B, 1, d)."""
+        match self.design:
+            case "add":
+                return e + c @ self.projection  # eₜ + u, with u = c · W_P
+            case "concatenate":
+                return torch.cat([e, c.expand_as(e)], dim=2) @ self.projection  # [eₜ ∥ c] · W_F
+            case "prepend":
+                return torch.cat([c @ self.projection, e], dim=1)  # u, then the eₜ: (B, 1 + n, d)
+
+    def forward(self, source: Tensor, prefix: Tensor) -> Pass[FixedContextTrace]:
+        encoded = self.encoder(source)  # (B, m, d)
+        c = mean_pool(encoded.output, source != 0)  # (B, 1, d)
+        decoded = self.decoder(prefix, condition=lambda e: self.condition(e, c))
+        e = decoded.output[:, -prefix.shape[1] :]  # (B, n, d): a prepended slot predicts nothing
+        logits = self.head(e)  # (B, n, vocabulary)
+
+        def trace() -> FixedContextTrace:
+            context, projection = numpy_of(c[0, 0]), numpy_of(self.projection)
+            u = context @ projection[-len(context) :]
+            prediction = self.head.prediction(e, logits, self.target.tokens)
+            return FixedContextTrace(
+                encoded.trace(), decoded.trace(), prediction, self.design, context, projection, u
+            )
+
+        return Pass(logits, encoded.weights + decoded.weights, trace)
+
+
+class CrossAttentionTranslator(Translator[TranslatorTrace]):
+    """Each target position looks up the encoder's states afresh: Q from D, K and V from E."""
+
+    def __init__(self, source: Vocabulary, target: Vocabulary, size: Size = SMALL) -> None:
+        super().__init__(source, target, size, cross=True)
+
+    def forward(self, source: Tensor, prefix: Tensor) -> Pass[TranslatorTrace]:
+        encoded = self.encoder(source)  # (B, m, d)
+        decoded = self.decoder(prefix, Source(encoded.output, source != 0))  # (B, n, d)
+        logits = self.head(decoded.output)  # (B, n, vocabulary)
+
+        def trace() -> TranslatorTrace:
+            prediction = self.head.prediction(decoded.output, logits, self.target.tokens)
+            return TranslatorTrace(encoded.trace(), decoded.trace(), prediction)
+
+        return Pass(logits, encoded.weights + decoded.weights, trace)
