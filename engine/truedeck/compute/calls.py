@@ -1,0 +1,221 @@
+"""`@computed`: look a call up, or run it seeded and watched, and keep its result."""
+
+import inspect
+import os
+import reprlib
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cached_property, wraps
+from itertools import chain
+from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar, overload
+
+from truedeck.compute import recording, results, watching
+from truedeck.compute.entries import Shelf
+from truedeck.compute.facts import Facts, describe_change
+from truedeck.compute.libraries import library_of
+from truedeck.compute.places import portable
+from truedeck.compute.reach import Reach, computed_functions, plain
+from truedeck.compute.recording import Recording, muted
+from truedeck.compute.scope import Event, inside, scope_of
+from truedeck.compute.seeding import seeded, torch_settings
+from truedeck.compute.unseen import look_again
+from truedeck.problems import LectureError, Place, Problem
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_one_thread = threading.RLock()
+
+
+@overload
+def computed(function: Callable[P, R], /, *, seed: int = 0) -> Callable[P, R]: ...
+@overload
+def computed(*, seed: int = 0) -> Callable[[Callable[P, R]], Callable[P, R]]: ...
+def computed(function: Callable[..., Any] | None = None, /, *, seed: int = 0) -> Any:
+    """Seed `random`, NumPy and torch for this function, and keep its result until something it uses changes."""
+    if not isinstance(seed, int) or not 0 <= seed < 2**32:
+        raise LectureError(f"the seed {seed!r} cannot be used. Give a whole number from 0 to {2**32 - 1}.")
+    if function is None:
+        return lambda function: computed(function, seed=seed)
+    if not inspect.isfunction(function):
+        raise LectureError(
+            f"@computed goes directly above a def, and got {reprlib.repr(function)}. "
+            "To choose a seed, write @computed(seed=1)."
+        )
+    if function.__code__.co_flags & (
+        inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+    ):
+        raise LectureError(
+            f"{function.__name__} is a generator or async, so it would run only after @computed has returned. "
+            "Make it a plain function that returns a list."
+        )
+    watching.install()
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return Call(call, args, kwargs).result()
+
+    call.__signature__ = inspect.signature(function, follow_wrapped=False)  # type: ignore[attr-defined]
+    computed_functions[call] = (function, seed)
+    return call
+
+
+class Outcome(NamedTuple):
+    value: Any
+    packed: bytes | None
+    facts: Facts
+    doubts: list[str]
+    unpickled: set[tuple[str, str]]
+
+
+class Call:
+    in_worker = False
+    lock_for: Callable[[str], AbstractContextManager[object]] = staticmethod(nullcontext)
+    """Workers replace it, so that one runs a call that they share while the others wait."""
+
+    def __init__(self, wrapper: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        self.function, self.seed = computed_functions[wrapper]
+        self.args, self.kwargs = args, kwargs
+        try:
+            bound = wrapper.__signature__.bind(*args, **kwargs)  # type: ignore[attr-defined]
+        except TypeError as error:
+            raise TypeError(f"{self.function.__name__}(): {error}") from None
+        bound.apply_defaults()
+        self.arguments = bound.arguments
+        self.scope = scope_of(self.function)
+        self.reach = Reach(self.scope, self.function, self.arguments)
+        self.reach.parts["the seed"] = b"%d" % self.seed
+        self.reach.parts["Python"] = sys.version.encode()
+        self.reach.parts["torch's settings"] = torch_settings().encode()
+        file = portable(inspect.unwrap(self.function).__code__.co_filename, self.scope.root)
+        self.shelf = Shelf(self.scope, self.reach, f"{file} {self.function.__qualname__}")
+
+    def result(self) -> Any:
+        return self.deliver(self.kept() or self.run())
+
+    def kept(self) -> Outcome | None:
+        started = time.perf_counter()
+        with muted():
+            entry = None if self.reach.doubts else self.shelf.find()
+            if entry is None or not isinstance(entry.result, bytes):
+                return None
+            try:
+                value = results.unpack(entry.result, self.reach.definitions)
+            except Exception:
+                return None
+        self._tell("kept", "", time.perf_counter() - started)
+        return Outcome(value, entry.result, entry.facts, [], set(entry.unpickled))
+
+    def run(self) -> Outcome:
+        with muted(), self._alone(), self.lock_for(self.shelf.key):
+            if self.in_worker and (outcome := self.kept()):
+                return outcome
+            reason = self.reach.doubts[0] if self.reach.doubts else self.shelf.reason()
+            self._tell("started", reason)
+            started = time.perf_counter()
+            record = Recording(self.scope.world, os.getcwd())  # noqa: PTH109
+            value = self._execute(record)
+            outcome = self._keep(value, record)
+            if doubts := [each for each in outcome.doubts if each != reason]:
+                reason += f"; not kept, because {doubts[0]}"
+            self._tell("ran", reason, time.perf_counter() - started)
+            return outcome
+
+    def deliver(self, outcome: Outcome) -> Any:
+        recording.pass_up(outcome.facts, outcome.doubts)
+        for each in recording.active:
+            each.unpickled |= outcome.unpickled
+        return outcome.value
+
+    def _execute(self, record: Recording) -> Any:
+        self._forget_memos()
+        try:
+            with seeded(self.seed), inside(self.scope), recording.recorded(record):
+                return self.function(*self.args, **self.kwargs)
+        except BaseException:
+            # The caller may catch the error and go on, and then depends on what led to it.
+            self.deliver(Outcome(None, None, self._facts(record), self.reach.doubts, record.unpickled))
+            raise
+        finally:
+            self._forget_memos()
+
+    def _forget_memos(self) -> None:
+        """A helper that remembers a file's content would hide the read from the next function."""
+        for helper in self.reach.encoder.memoised:
+            helper.cache_clear()
+        for attributes, name in self.reach.encoder.unfilled:
+            attributes.pop(name, None)
+
+    def _facts(self, record: Recording) -> Facts:
+        look_again(record, chain.from_iterable(self.reach.encoder.texts))
+        tops = {module.partition(".")[0]: module for module, _ in record.unpickled}
+        named = {library_of(module) for top, module in tops.items() if self.scope.owner_of(top) == "library"}
+        versions = self.scope.world.versions(self.reach.libraries | {each for each in named if each})
+        record.doubts += self.scope.world.outdated(versions)
+        return record.all_facts() | versions
+
+    def _keep(self, value: Any, record: Recording) -> Outcome:
+        self._refuse_changes()
+        facts = self._facts(record)
+        doubts = self.reach.doubts + record.doubts
+        try:
+            packed = results.pack(value, self.reach.definitions)
+            # The caller gets what a later hit would give, and shares nothing with a global or an argument.
+            value = results.unpack(packed, self.reach.definitions)
+        except Exception as error:
+            return Outcome(
+                value, None, facts, [*doubts, f"its result cannot be pickled ({error})"], record.unpickled
+            )
+        if changed := self.scope.world.first_change(record.facts):
+            doubts.append(f"{describe_change(changed, self.scope.root)} meanwhile")
+        if not doubts:
+            self.shelf.keep(facts, record.unpickled, packed)
+        return Outcome(value, packed, facts, doubts, record.unpickled)
+
+    def _refuse_changes(self) -> None:
+        before, after = self.reach.parts, Reach(self.scope, self.function, self.arguments).parts
+        changed = [plain(label) for label, digest in after.items() if before.get(label, digest) != digest]
+        if not changed:
+            return
+        # A default is listed as an argument too, and a module changes along with its globals.
+        what = min(changed, key=lambda label: not label.startswith(("argument", "global", "variable")))
+        code = inspect.unwrap(self.function).__code__
+        message = (
+            f"{self.function.__name__} changes {what}, and a cached call would skip that change. "
+            "Work on a copy (copy.deepcopy) or make the object inside the function, and return the result."
+        )
+        raise LectureError(Problem(message, Place(code.co_filename, code.co_firstlineno)))
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        if not _one_thread.acquire(blocking=False):
+            raise LectureError(
+                f"{self.function.__name__} was called while another thread runs a computed function, and "
+                "threads share their random numbers. Use together(...) to run computed functions side by side."
+            )
+        try:
+            yield
+        finally:
+            _one_thread.release()
+
+    def _tell(self, kind: Literal["started", "ran", "kept"], reason: str, seconds: float = 0.0) -> None:
+        if self.scope.report:
+            with muted():
+                self.scope.report(Event(self.name, kind, reason, seconds))
+
+    @cached_property
+    def name(self) -> str:
+        shown = [_short(each) for each in self.args] + [f"{k}={_short(v)}" for k, v in self.kwargs.items()]
+        return f"{self.function.__name__}({', '.join(shown)})"
+
+
+def _short(value: object) -> str:
+    if value is None or isinstance(value, bool | float | int | str):
+        return reprlib.repr(value)
+    if isinstance(value, list | tuple | dict | set):
+        return f"{type(value).__name__}[{len(value)}]"
+    shape = getattr(value, "shape", None) if hasattr(type(value), "shape") else None
+    return type(value).__name__ + (str(list(shape)) if isinstance(shape, tuple) else "")

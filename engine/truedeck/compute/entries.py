@@ -1,0 +1,103 @@
+"""How a call's result lies in the store, and why there is none that fits."""
+
+import os
+from typing import NamedTuple, cast
+
+from truedeck.compute import files
+from truedeck.compute.facts import PATH_KINDS, Facts, describe_change
+from truedeck.compute.places import located, portable, within
+from truedeck.compute.reach import Reach, plain
+from truedeck.compute.scope import Scope
+
+# One call may be made from several lectures, each with its own data.csv.
+_MOST_VARIANTS = 4
+_SMALL = 16 * 1024
+
+
+class Entry(NamedTuple):
+    facts: Facts
+    unpickled: dict[tuple[str, str], str]
+    """The fingerprints of the classes and functions that pickle files named."""
+    result: bytes | str
+    """The pickled result, or the key that a large one lies under."""
+
+
+class Shelf:
+    """The entries of one call."""
+
+    def __init__(self, scope: Scope, reach: Reach, home: str) -> None:
+        self.scope = scope
+        self.reach = reach
+        self.key = f"call {reach.digest()}"
+        self._home = home
+        self._objection = ""
+
+    def find(self) -> Entry | None:
+        """The entry whose facts all hold, with its paths in this course and its result at hand."""
+        root, self._objection = self.scope.root, ""
+        for entry in self._variants():
+            facts = {(kind, located(name, root)): state for (kind, name), state in entry.facts.items()}
+            if changed := self.scope.world.first_change(facts):
+                objection = describe_change(changed, root)
+            elif stale := [name for name, was in entry.unpickled.items() if self._fingerprint(name) != was]:
+                objection = f"{stale[0][1]} changed"
+            else:
+                result = (
+                    entry.result if isinstance(entry.result, bytes) else self.scope.store.get(entry.result)
+                )
+                if isinstance(result, bytes):
+                    return Entry(facts, entry.unpickled, result)
+                objection = "its result is no longer in the cache"
+            self._objection = self._objection or objection
+        return None
+
+    def keep(self, facts: Facts, unpickled: set[tuple[str, str]], result: bytes) -> None:
+        root, store = self.scope.root, self.scope.store
+        kept = {
+            (kind, portable(name, root) if kind in PATH_KINDS else name): state
+            for (kind, name), state in facts.items()
+            # Resolving a path tests each folder above the course, and those do not move with it.
+            if not (kind == "presence" and name != root and within(root, name))
+        }
+        if os.fsencode(os.path.basename(root)) in result:  # noqa: PTH119
+            kept["course folder", ""] = root
+        entry = Entry(kept, {name: self._fingerprint(name) for name in sorted(unpickled)}, result)
+        if len(result) > _SMALL:
+            entry = entry._replace(result=f"result {files.digest(result)}")
+            store.put(str(entry.result), result)
+        others = [each for each in self._variants() if each[:2] != entry[:2]]
+        store.put(self.key, [entry, *others][:_MOST_VARIANTS])
+        for key in self._history_keys():
+            store.put(key, self.reach.parts)
+
+    def reason(self) -> str:
+        """Why `find` found nothing."""
+        if self._objection:
+            return self._objection
+        parts = self.reach.parts
+        for key in self._history_keys():
+            if before := cast("dict[str, bytes] | None", self.scope.store.get(key)):
+                changed = [label for label in parts if before.get(label, parts[label]) != parts[label]]
+                changed = changed or sorted(parts.keys() ^ before.keys())
+                names = list(dict.fromkeys(map(plain, changed)))
+                return f"{', '.join(names[:3])} changed" if names else "its result is no longer in the cache"
+        return "not computed before"
+
+    def _variants(self) -> list[Entry]:
+        return cast("list[Entry]", self.scope.store.get(self.key) or [])
+
+    def _history_keys(self) -> tuple[str, str]:
+        """Where the last run with these arguments, and the last with any, left their fingerprints."""
+        arguments = [each for each in self.reach.parts.items() if each[0].startswith("argument ")]
+        return f"last {self._home} {arguments}", f"last {self._home}"
+
+    def _fingerprint(self, name: tuple[str, str]) -> str:
+        import pkgutil
+
+        if self.scope.owner_of(name[0].partition(".")[0]) != "project":
+            return "not the project's"
+        try:
+            reach = Reach(self.scope, pkgutil.resolve_name(":".join(name)), {})
+        except Exception:
+            return files.MISSING
+        return os.urandom(16).hex() if reach.doubts else reach.digest()

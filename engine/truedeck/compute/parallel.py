@@ -1,0 +1,55 @@
+"""`together`: independent computed calls, on all cores."""
+
+import os
+import reprlib
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from truedeck.compute.calls import Call, Outcome
+from truedeck.compute.reach import computed_functions
+from truedeck.compute.recording import muted
+from truedeck.problems import LectureError, explain
+
+R = TypeVar("R")
+
+
+def together(*calls: Callable[[], R]) -> list[R]:
+    """The results of computed functions, each given bare or as `functools.partial(function, arguments)`."""
+    prepared = [_prepare(each) for each in calls]
+    outcomes = {at: outcome for at, call in enumerate(prepared) if (outcome := call.kept())}
+    missing = {at: call for at, call in enumerate(prepared) if at not in outcomes}
+    if (count := min(len(missing), _cores())) > 1:
+        from truedeck.compute.workers import run_in_workers
+
+        with muted():
+            outcomes |= run_in_workers(missing, count)
+    return [call.deliver(outcomes.get(at) or _run_here(call)) for at, call in enumerate(prepared)]
+
+
+def _prepare(given: Callable[[], object]) -> Call:
+    bound = given if isinstance(given, partial) else partial(given) if callable(given) else None
+    if bound is None or not any(bound.func is each for each in computed_functions):
+        raise LectureError(
+            f"together takes @computed functions that have not been called yet, and got {reprlib.repr(given)}. "
+            "Write together(first, functools.partial(second, steps=100))."
+        )
+    return Call(bound.func, bound.args, bound.keywords)
+
+
+def _run_here(call: Call) -> Outcome:
+    try:
+        return call.kept() or call.run()
+    except LectureError:
+        raise
+    except Exception as error:
+        raise LectureError(*explain(error)) from error  # The same error as from a worker.
+
+
+def _cores() -> int:
+    """Elsewhere than on Linux, and once a GPU is in use, a forked process is not safe."""
+    torch = sys.modules.get("torch")
+    if sys.platform != "linux" or Call.in_worker or (torch and torch.cuda.is_initialized()):
+        return 1
+    return len(os.sched_getaffinity(0))

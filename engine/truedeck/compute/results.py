@@ -1,0 +1,64 @@
+"""Pickles results. The project's classes go by their label in the call's fingerprint, not by module name."""
+
+import io
+import pickle
+import sys
+from contextlib import suppress
+from types import FunctionType
+from typing import Any
+
+
+def pack(result: object, definitions: dict[str, object]) -> bytes:
+    labels = {id(thing): label for label, thing in definitions.items()}
+    try:
+        return _pickled(result, labels, pickle.Pickler)
+    except (pickle.PicklingError, AttributeError):
+        # Classes and lambdas that were made inside the function have to be stored whole.
+        import cloudpickle
+
+        return _pickled(result, labels, cloudpickle.Pickler)
+
+
+def unpack(data: bytes, definitions: dict[str, object]) -> Any:
+    unpickler = _Unpickler(io.BytesIO(data))
+    unpickler.definitions = definitions
+    return unpickler.load()
+
+
+class _Unpickler(pickle.Unpickler):
+    definitions: dict[str, object]
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == (__name__, _definition.__name__):
+            return self.definitions.__getitem__
+        return super().find_class(module, name)
+
+
+def _pickled(result: object, labels: dict[int, str], base: Any) -> bytes:
+    class Pickler(base):  # type: ignore[misc]
+        def reducer_override(self, value: Any) -> Any:
+            if isinstance(value, type | FunctionType) and id(value) in labels:
+                return _definition, (labels[id(value)],)
+            if _is_plain_tensor(value):
+                # torch's own pickles load ten times slower, and hold all of the tensor that a slice is from.
+                with suppress(TypeError, RuntimeError):
+                    return _tensor, (value.numpy().copy(),)
+            return NotImplemented if base is pickle.Pickler else super().reducer_override(value)
+
+    buffer = io.BytesIO()
+    Pickler(buffer, protocol=5).dump(result)
+    return buffer.getvalue()
+
+
+def _is_plain_tensor(value: Any) -> bool:
+    return type(value) is getattr(sys.modules.get("torch"), "Tensor", None) and not vars(value)
+
+
+def _tensor(array: Any) -> Any:
+    import torch
+
+    return torch.from_numpy(array).clone()
+
+
+def _definition(label: str) -> object:
+    raise pickle.UnpicklingError(f"{label} can only be loaded by the call that stored it")

@@ -1,0 +1,194 @@
+"""Where a computed call takes place: in a build's session, or else in the course that its file lies in."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from truedeck.compute import files, libraries, places, watching
+from truedeck.compute.facts import World
+from truedeck.compute.inputs import Inputs
+from truedeck.compute.recording import Recording, muted, recorded
+from truedeck.compute.store import Store
+from truedeck.compute.unseen import look_again
+
+# Outside a build nothing says when to look at the libraries again.
+_FRESH_SECONDS = 1.0
+
+
+class Event(NamedTuple):
+    name: str
+    """The function's name with short arguments, such as "train(steps=1200)"."""
+    kind: Literal["started", "ran", "kept"]
+    reason: str = ""
+    """Why it runs, such as "helper f changed"; empty when it was kept."""
+    seconds: float = 0.0
+
+
+class Scope:
+    def __init__(self, store: Store, roots: Sequence[Path], report: Callable[[Event], None] | None) -> None:
+        self.roots = [str(Path(each).resolve()) for each in roots]
+        self.root = min(self.roots, key=len)
+        self.store = store
+        self.report = report
+        self.world = World(self.root, store)
+        self.created = time.monotonic()
+        self._owns: dict[str, bool] = {}
+        self._owners: dict[str, str] = {}
+
+    def owns(self, names: dict[str, Any]) -> bool:
+        """Whether a module, given by its globals, is the project's and not a library's."""
+        file = names.get("__file__")
+        if not isinstance(file, str):
+            spec = names.get("__spec__")
+            if spec is None:
+                top = str(names.get("__name__")).partition(".")[0]
+                return top not in sys.modules or top == "__main__" or self._owns_top(top, names)
+            folders = list(spec.submodule_search_locations or ())
+            return any(not places.is_installed(each) for each in folders)
+        if file not in self._owns:
+            top = sys.modules.get(str(names.get("__name__")).partition(".")[0])
+            editable = getattr(getattr(top, "__spec__", None), "has_location", False)
+            self._owns[file] = self._holds(file) or not (editable or places.is_installed(file))
+        return self._owns[file]
+
+    def owner_of(self, top: str) -> str:
+        """Whose module `import top` would give: "project", "library" or "nobody"."""
+        if top in sys.modules:
+            module = sys.modules[top]
+            return "nobody" if module is None else "project" if self.owns(vars(module)) else "library"
+        if top in self._owners:
+            return self._owners[top]
+        spec = libraries.spec_of(top)
+        if spec is None:
+            return "nobody"
+        found = [spec.origin] if spec.has_location else spec.submodule_search_locations or ()
+        if any(self._holds(each) for each in found) or hasattr(spec.loader, "loads_project"):
+            return "project"
+        return self._owners.setdefault(top, "library")
+
+    def _owns_top(self, top: str, names: dict[str, Any]) -> bool:
+        """A module without a file is judged by its package; a bare namespace is looked into."""
+        module = sys.modules.get(str(names.get("__name__")))
+        if module is None or vars(module) is not names:
+            return True
+        return names["__name__"] == top or self.owns(vars(sys.modules[top]))
+
+    def _holds(self, file: str) -> bool:
+        if file in places.loaded_sources:
+            return True
+        with muted():
+            spellings = (file, os.path.realpath(file))
+        inside = any(places.within(each, root) for each in spellings for root in self.roots)
+        return inside and not places.is_installed(file)
+
+
+class Session:
+    """One build: its store, and the record of everything that it uses."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.store = scope.store
+        self._scope = scope
+        self._recording = Recording(scope.world)
+        self._installation = {
+            fact: scope.world.state(fact) for fact in (("installation", ""), ("source", "truedeck"))
+        }
+
+    def unobserved(self) -> AbstractContextManager[None]:
+        """For the engine's own reads and writes, which are not inputs of the lecture."""
+        return muted()
+
+    def inputs(self) -> Inputs:
+        from truedeck.compute.bytecode import texts
+
+        recording, world = self._recording, self._scope.world
+        with muted():
+            for path, source in places.loaded_sources.items():
+                recording.note(("file", path), files.digest(source))
+            editable = {("source", "truedeck")}
+            for name in libraries.editable_libraries():
+                if not self._scope.owns(vars(sys.modules[name])):
+                    editable.add(("source", name))
+            for path in self._imported_earlier():
+                recording.note(("file", path))
+            look_again(recording, (text for code in recording.executed for text in texts(code)))
+            versions = {fact: world.state(fact) for fact in sorted(editable)}
+            facts = recording.all_facts() | versions | self._installation
+            outdated = world.outdated(versions | {("installation", ""): facts["installation", ""]})
+            return Inputs(world.root, facts, recording.doubts + outdated)
+
+    def _imported_earlier(self) -> Iterator[str]:
+        """The project's modules that were imported before the session began."""
+        for module in sys.modules.copy().values():
+            file = getattr(module, "__dict__", {}).get("__file__")
+            if isinstance(file, str) and file.startswith(self._scope.root) and not places.is_installed(file):
+                yield file
+
+
+class _UnobservedStore(Store):
+    def get(self, key: str) -> object | None:
+        with muted():
+            return super().get(key)
+
+    def put(self, key: str, value: object) -> None:
+        with muted():
+            super().put(key, value)
+
+
+_sessions: list[Scope] = []
+_courses: dict[tuple[Path, Path], Scope] = {}
+
+
+@contextmanager
+def session(
+    cache_dir: Path, roots: Sequence[Path], report: Callable[[Event], None] | None = None
+) -> Iterator[Session]:
+    """Computed calls inside use this cache, count `roots` as the project and tell `report` what they do."""
+    watching.install()
+    with muted():
+        scope = Scope(_UnobservedStore(cache_dir), roots, report)
+        build = Session(scope)
+    _sessions.append(scope)
+    try:
+        with recorded(build._recording):
+            yield build
+    finally:
+        _sessions.remove(scope)
+        scope.store.close()
+
+
+def scope_of(function: Callable[..., object]) -> Scope:
+    if _sessions:
+        return _sessions[-1]
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    file = getattr(function, "__globals__", {}).get("__file__")
+    with muted():
+        root = _root_of(
+            Path(file).absolute().parent if file and not places.is_installed(file) else Path.cwd()
+        )
+        cache_dir = places.cache_dir(root)
+        scope = _courses.get((root, cache_dir))
+        if scope is None or time.monotonic() - scope.created > _FRESH_SECONDS:
+            store = scope.store if scope and scope.store.folder.is_dir() else Store(cache_dir)
+            scope = _courses[root, cache_dir] = Scope(store, [root], None)
+    return scope
+
+
+@contextmanager
+def inside(scope: Scope) -> Iterator[None]:
+    """Nested calls share their caller's scope, wherever they were defined."""
+    _sessions.append(scope)
+    try:
+        yield
+    finally:
+        _sessions.pop()
+
+
+@lru_cache(maxsize=256)
+def _root_of(folder: Path) -> Path:
+    return places.course_root(folder.resolve())

@@ -1,0 +1,202 @@
+"""Turns a value into bytes that are equal for equal values, in any process."""
+
+import copyreg
+import marshal
+import os
+import sys
+from collections.abc import Callable, Collection, Iterable
+from enum import Enum
+from functools import cached_property
+from hashlib import sha256
+from pathlib import PurePath
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FunctionType,
+    GetSetDescriptorType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+)
+from typing import Any
+
+from truedeck.compute.bytecode import summary
+from truedeck.compute.places import portable
+
+_SCALARS = {type(None), bool, int, float, complex, str, bytes, type(...)}
+# The last marshal format in which equal values give equal bytes: later ones also record sharing.
+_PLAIN = 2
+# Objects that stand for the process's own state, which is seeded or watched, not fingerprinted.
+_AMBIENT = (
+    ("random", "_inst"),
+    ("numpy.random.mtrand", "_rand"),
+    ("torch", "default_generator"),
+    ("os", "environ"),
+    ("sys", "stdout"),
+    ("sys", "stderr"),
+)
+
+
+class Encoder:
+    """Functions, classes and modules are left to `refer`. Raises whatever a value that resists it raises."""
+
+    def __init__(self, root: str, refer: Callable[[Any], bytes]) -> None:
+        self.root = root
+        self.refer = refer
+        self.texts: list[Iterable[object]] = []
+        self.unfilled: list[tuple[dict[str, object], str]] = []
+        """The cached properties that have no value yet."""
+        self.memoised: list[Any] = []
+        self._root_bytes = root.encode(errors="surrogatepass")
+        self._done: dict[int, tuple[object, bytes]] = {}
+        self._open: dict[int, int] = {}
+        self._parameters = 0
+
+    def encode(self, value: Any) -> bytes:
+        kind = type(value)
+        if kind in _SCALARS:
+            if kind is str:
+                self.texts.append((value,))
+                value = portable(value, self.root)
+            return marshal.dumps(value, _PLAIN)
+        identity = id(value)
+        if identity in self._done:
+            return self._done[identity][1]
+        if identity in self._open:
+            return b"^%d;" % (len(self._open) - self._open[identity])
+        self._open[identity] = len(self._open)
+        try:
+            encoded = b"#" + sha256(self._composite(value, kind)).digest()
+        finally:
+            del self._open[identity]
+        self._done[identity] = (value, encoded)  # Holding the value keeps its id from being reused.
+        return encoded
+
+    def all(self, tag: bytes, items: Collection[Any]) -> bytes:
+        kinds = set(map(type, items))
+        if kinds <= _SCALARS:
+            plain = marshal.dumps(list(items), _PLAIN)
+            if str not in kinds:
+                return tag + plain
+            if self._root_bytes not in plain:
+                self.texts.append(items)
+                return tag + plain
+        return b"%b(%b)" % (tag, b"".join(map(self.encode, items)))
+
+    def _composite(self, value: Any, kind: type) -> bytes:
+        if kind is list or kind is tuple:
+            return self.all(b"list" if kind is list else b"tuple", value)
+        if kind is dict or kind is MappingProxyType:
+            return self.all(b"dict", value.keys()) + self.all(b"", value.values())
+        if kind is FunctionType or issubclass(kind, type | ModuleType):
+            return self.refer(value)
+        if issubclass(kind, set | frozenset):
+            members = b"".join(sorted(map(self.encode, value)))
+            return self.all(b"set", (kind, members, getattr(value, "__dict__", None)))
+        if issubclass(kind, PurePath):
+            return self.all(b"path", (kind, os.fspath(value)))
+        if issubclass(kind, Enum):
+            return self.all(b"enum", (kind, value.name, value.value, _public(vars(value))))
+        if kind is CodeType:
+            return summary(value).digest
+        parts = self._callable_parts(value, kind) or self._array_parts(value, kind)
+        return self.all(b"object", parts or self._pickled_parts(value, kind))
+
+    def _callable_parts(self, value: Any, kind: type) -> tuple[object, ...] | None:
+        if kind is MethodType:
+            return kind.__name__, value.__func__, value.__self__
+        if kind is BuiltinFunctionType:
+            owner = value.__self__
+            home = sys.modules.get(value.__module__ or "")
+            return value.__qualname__, home if owner is None or value.__module__ else owner
+        if kind is staticmethod or kind is classmethod:
+            return kind, value.__func__
+        if issubclass(kind, property):
+            return kind, value.fget, value.fset, value.fdel
+        if issubclass(kind, cached_property):
+            return kind, value.func
+        if kind is MemberDescriptorType or kind is GetSetDescriptorType:
+            return "slot", value.__name__
+        if kind.__name__ == "_lru_cache_wrapper":
+            self.memoised.append(value)
+            return "memoised", value.__wrapped__
+        return None
+
+    def _array_parts(self, value: Any, kind: type) -> tuple[object, ...] | None:
+        if _is_a(kind, "numpy", "ndarray") and kind.__name__ in ("ndarray", "memmap"):
+            return "array", repr(value.dtype), value.shape, _array_content(value)
+        if _is_a(kind, "torch", "Tensor"):
+            return self._tensor_parts(value, kind)
+        # A frame's pickle changes when pandas merely rearranges it in memory.
+        if _is_a(kind, "pandas", "DataFrame"):
+            columns = [value.iloc[:, at].array for at in range(value.shape[1])]
+            return kind, value.index, value.columns, value.attrs, columns
+        if _is_a(kind, "pandas", "Series"):
+            return kind, value.index, value.name, value.attrs, value.array
+        if _is_a(kind, "pandas", "Index"):
+            return (
+                kind,
+                list(value.names),
+                repr(value.dtype),
+                repr(getattr(value, "freq", None)),
+                value.to_numpy(),
+            )
+        if _is_a(kind, "pandas", "Categorical"):
+            return kind, value.categories, value.codes, value.ordered
+        if _is_a(kind, "pandas.api.extensions", "ExtensionArray"):
+            return kind, repr(value.dtype), value.to_numpy()
+        return None
+
+    def _tensor_parts(self, tensor: Any, kind: type) -> tuple[object, ...]:
+        torch = sys.modules["torch"]
+        if tensor.is_quantized or tensor.is_nested or tensor.is_meta:
+            raise TypeError("this kind of tensor has no plain content")
+        dense = tensor.detach().to_dense().cpu().resolve_conj().resolve_neg()
+        flat = dense.clone(memory_format=torch.contiguous_format).view(-1) if dense.numel() else None
+        content = None if flat is None else sha256(flat.view(torch.uint8).numpy()).digest()
+        # Numbering the parameters tells a model with tied weights from one with equal weights.
+        self._parameters += (is_parameter := isinstance(tensor, torch.nn.Parameter))
+        form = f"{tensor.dtype} {tensor.layout} {tensor.device} {tuple(tensor.shape)} {tensor.requires_grad}"
+        gradient = tensor.grad if tensor.is_leaf else None
+        return kind, form, content, gradient, vars(tensor), is_parameter and self._parameters
+
+    def _pickled_parts(self, value: Any, kind: type) -> tuple[object, ...]:
+        for module, name in _AMBIENT:
+            if module in sys.modules and vars(sys.modules[module]).get(name) is value:
+                return "ambient", name, sys.modules[module]
+        state = getattr(value, "__dict__", None)
+        if state is not None:
+            self.unfilled += [(state, name) for name in _cached_properties(kind) if name not in state]
+        reduce = copyreg.dispatch_table.get(kind)
+        parts: Any = reduce(value) if reduce else value.__reduce_ex__(4)
+        if isinstance(parts, str):
+            return kind, parts, sys.modules.get(getattr(value, "__module__", ""))
+        items = [None if each is None else list(each) for each in parts[3:5]]
+        # A class of the lecturer's may leave out of its pickle something that a function reads.
+        hidden = state if self.refer(kind).startswith(b"own") else None
+        return kind, *parts[:3], items, hidden
+
+
+def _is_a(kind: type, module: str, name: str) -> bool:
+    base = vars(sys.modules[module]).get(name) if module in sys.modules else None
+    return base is not None and issubclass(kind, base)
+
+
+def _array_content(array: Any) -> object:
+    if array.dtype.hasobject or array.dtype.kind == "T":
+        return array.tolist()
+    return sha256(array.tobytes()).digest()
+
+
+def _public(names: dict[str, object]) -> dict[str, object]:
+    return {name: each for name, each in names.items() if not name.endswith("_")}
+
+
+def _cached_properties(kind: type) -> list[str]:
+    return [
+        name
+        for base in kind.__mro__[:-1]
+        for name, each in vars(base).items()
+        if type(each) is cached_property
+    ]

@@ -1,0 +1,131 @@
+"""Where a lecture's source is, and loading it so that it can be loaded again after an edit."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple
+
+from truedeck.compute import places
+from truedeck.problems import LectureError
+
+if TYPE_CHECKING:
+    from truedeck.compute.sources import Finder
+
+_ENTRY_NAMES = ("__init__.py", "lecture.py")
+# For a lecture whose own name is taken or cannot be imported, such as torch.py or week.1.py.
+_SPARE_NAME = "_truedeck_lecture"
+_entered: list[tuple["Project", "Finder"]] = []
+
+
+class Project(NamedTuple):
+    path: Path
+    """The lecture's file or folder."""
+    entry: Path
+    """The file that exposes `lecture`."""
+    root: Path
+    """The nearest folder with a pyproject.toml, else the lecture's folder."""
+    cache_dir: Path
+
+    @classmethod
+    def at(cls, path: Path | str) -> "Project":
+        path = Path(path).resolve()
+        if not path.exists():
+            raise LectureError(f"{path} does not exist. Give the path of a lecture's .py file or folder.")
+        if path.is_file() and path.suffix != ".py":
+            raise LectureError(
+                f"{path} is not a Python file. Give the path of a lecture's .py file or folder."
+            )
+        if path.name == "__init__.py":
+            path = path.parent
+        entry = _entry(path)
+        if entry is None:
+            raise LectureError(
+                f"{path} has neither __init__.py nor lecture.py. Add one, or give the path of a lecture's file."
+            )
+        root = places.course_root(entry.parent)
+        return cls(path, entry, root, places.cache_dir(root))
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path == self.entry else self.path.name
+
+    @property
+    def folder(self) -> Path:
+        return self.entry.parent
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """Inside, imports resolve from the folder and the course root, and relative paths from the folder."""
+        from truedeck.compute import sources
+
+        with sources.entered(str(self.folder), str(self.root)) as finder:
+            _entered.append((self, finder))
+            try:
+                yield
+            finally:
+                _entered.pop()
+
+    def load(self) -> ModuleType:
+        """Run the lecture's source, once each time the project is entered."""
+        from truedeck.compute import recording
+
+        if not _entered or _entered[-1][0] != self:
+            raise RuntimeError("load() works only inside `with project.entered():`")
+        finder = _entered[-1][1]
+        if self.path != self.entry:
+            recording.note(("presence", str(self.folder / "__init__.py")))
+        is_package = self.entry.name == "__init__.py"
+        parts = (self.folder if is_package else self.entry.with_suffix("")).relative_to(self.root).parts
+        if parts and not any("." in each for each in parts) and self._is_found(finder, parts):
+            return import_module(".".join(parts))
+        return self._load_under_spare_name(finder, is_package)
+
+    def _is_found(self, finder: "Finder", parts: tuple[str, ...]) -> bool:
+        """Whether the name that the course's tests would import leads to this very file."""
+        spec = finder.top_level(parts[0])
+        for part in parts[1:]:
+            spec = finder.search(part, spec.submodule_search_locations or []) if spec else None
+        return spec is not None and spec.origin == str(self.entry)
+
+    def _load_under_spare_name(self, finder: "Finder", is_package: bool) -> ModuleType:
+        from importlib.machinery import ModuleSpec
+        from importlib.util import module_from_spec, spec_from_file_location
+
+        from truedeck.compute.sources import SourceLoader
+
+        finder.found.add(_SPARE_NAME)
+        name = _SPARE_NAME if is_package else f"{_SPARE_NAME}.{self.entry.stem.replace('.', '_')}"
+        if name in sys.modules:
+            return sys.modules[name]
+        if not is_package:
+            package = ModuleSpec(_SPARE_NAME, None, is_package=True)
+            package.submodule_search_locations = [str(self.folder)]
+            sys.modules[_SPARE_NAME] = module_from_spec(package)
+        loader = SourceLoader(name, str(self.entry))
+        spec = spec_from_file_location(name, self.entry, loader=loader)
+        assert spec is not None
+        module = sys.modules[name] = module_from_spec(spec)
+        loader.exec_module(module)
+        return module
+
+
+def find_lectures(path: Path | str) -> list[Project]:
+    """All the lectures under a course's lecture/ folder; for any other path, the lecture at it."""
+    path = Path(path).resolve()
+    shelf = path / "lecture"
+    if not shelf.is_dir() and path.name == "lecture" and path.is_dir() and _entry(path) is None:
+        shelf = path
+    if not shelf.is_dir():
+        return [Project.at(path)]
+    found = [each for each in sorted(shelf.iterdir()) if each.name[0] not in "._" and _entry(each)]
+    if not found and _entry(shelf) is None:
+        raise LectureError(f"{shelf} holds no lecture. Add a .py file, or a folder with an __init__.py.")
+    return [Project.at(each) for each in found or [shelf]]
+
+
+def _entry(path: Path) -> Path | None:
+    candidates = [path / name for name in _ENTRY_NAMES] if path.is_dir() else [path]
+    return next((each for each in candidates if each.suffix == ".py" and each.is_file()), None)
