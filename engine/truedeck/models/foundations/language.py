@@ -1,0 +1,86 @@
+"""What every language model offers, the probabilities of the next word, and how well it does: perplexity."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from truedeck.models.foundations.corpus import END, START, Corpus, position, sentences_of, unknown, words_of
+from truedeck.models.foundations.vectors import ranking
+from truedeck.models.trace import Array, Words
+from truedeck.models.vocabulary import Text
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """`distribution["cat"]` is that word's probability."""
+
+    words: Words
+    probabilities: Array
+
+    def __getitem__(self, word: str) -> float:
+        return float(self.probabilities[position(self.words, word)])
+
+    def top(self, count: int | None = None) -> "Distribution":
+        """The likeliest words first, at the probabilities that they had."""
+        rows = ranking(self.probabilities)[:count]
+        return Distribution(tuple(self.words[row] for row in rows), self.probabilities[rows])
+
+
+class Predictor(Protocol):
+    def next_word(self, prefix: Text) -> Distribution:
+        """What follows the first words of a sentence. `END` is one of the answers."""
+
+
+@dataclass(frozen=True)
+class Uniform:
+    """The model that knows nothing: every word is as likely as every other."""
+
+    words: Words
+
+    def next_word(self, prefix: Text) -> Distribution:
+        return Distribution(self.words, np.full(len(self.words), 1 / len(self.words)))
+
+
+def context_of(prefix: Text, n: int, vocabulary: Words) -> Words:
+    """The last n − 1 words of a prefix, with `START` where it has too few."""
+    padded = (START,) * (n - 1) + words_of(prefix)
+    context = padded[len(padded) - (n - 1) :]
+    for word in context:
+        if word != START and word not in vocabulary:
+            raise unknown(word)
+    return context
+
+
+def ngrams_of(sentence: Words, n: int) -> Iterator[Words]:
+    """One n-gram for each word of the sentence and one for its `END`."""
+    padded = (START,) * (n - 1) + sentence + (END,)
+    return (padded[at : at + n] for at in range(len(sentence) + 1))
+
+
+@dataclass(frozen=True)
+class Perplexity:
+    tokens: Words  # every token that was predicted
+    probabilities: Array  # what the model gave each
+    surprises: Array  # −ln(probability); infinite where that is 0
+    cross_entropy: float  # their mean
+    value: float  # exp(cross_entropy)
+
+    @property
+    def zeros(self) -> int:
+        """How many tokens the model thought impossible. One is enough to make `value` infinite."""
+        return int((self.probabilities == 0).sum())
+
+
+def perplexity(model: Predictor, corpus: Corpus, *, ends: bool = True) -> Perplexity:
+    """The model's perplexity on a text. With `ends`, it must also predict where each sentence stops."""
+    tokens, chances = [], []
+    for sentence in sentences_of(corpus):
+        for at, token in enumerate((*sentence, END) if ends else sentence):
+            tokens.append(token)
+            chances.append(model.next_word(sentence[:at])[token])
+    with np.errstate(divide="ignore"):
+        surprises = -np.log(chances)
+    mean = float(surprises.mean())
+    return Perplexity(tuple(tokens), np.array(chances), surprises, mean, float(np.exp(mean)))

@@ -1,0 +1,99 @@
+"""A GRU encoder and a GRU decoder, joined by one vector or by attention."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from truedeck.models.foundations.corpus import END, require_positive, sentences_of
+from truedeck.models.foundations.gru import GRU, Step
+from truedeck.models.foundations.traces import Alignment, Translation
+from truedeck.models.trace import Array, softmax
+from truedeck.models.training import numpy_of, reproducible
+from truedeck.models.vocabulary import Text, Vocabulary
+
+OWN = -1
+"""Where this stands in `given`, the decoder reads its own last prediction."""
+
+
+class Pass(NamedTuple):
+    encoder: list[Step]
+    decoder: list[Step]
+    attention: tuple[Tensor, ...]  # scores, weights and contexts, or nothing
+    logits: Tensor  # (batch, outputs, vocabulary)
+
+
+class Seq2Seq(nn.Module):
+    losses: Array
+    progress: Array
+    """Rows of (training steps so far, share of the watched pairs' tokens that came out right)."""
+
+    def __init__(
+        self, sources: Vocabulary, targets: Vocabulary, start: str, *, hidden: int, attention: bool
+    ) -> None:
+        super().__init__()
+        require_positive(hidden=hidden)
+        self.start, self.attends = targets.id(start), attention
+        self.encoder = GRU(sources, 16, hidden)
+        self.decoder = GRU(targets, 16, hidden)
+        self.predict = nn.Linear(2 * hidden if attention else hidden, len(targets))
+
+    def forward(self, source: Tensor, given: Tensor) -> Pass:
+        """`source` is padded with 0. `given` is (batch, outputs): what is fed back for each output."""
+        state, encoder = torch.zeros(len(source), self.encoder.hidden), []
+        for ids in source.T:
+            encoder.append(self.encoder(ids, state))
+            state = encoder[-1].state
+        memory, present = torch.stack([step.state for step in encoder], dim=1), source != 0
+
+        state = memory[torch.arange(len(source)), present.sum(dim=1) - 1]  # the context vector
+        decoder = [self.decoder(torch.full((len(source),), self.start), state)]
+        for ids in given.T[:-1]:
+            state = decoder[-1].state
+            if (ids == OWN).any():
+                with torch.no_grad():
+                    _, logits = self.read(state[:, None], memory, present)
+                ids = torch.where(ids == OWN, logits[:, 0].argmax(dim=-1), ids)
+            decoder.append(self.decoder(ids, state))
+        states = torch.stack([step.state for step in decoder], dim=1)
+        return Pass(encoder, decoder, *self.read(states, memory, present))
+
+    def read(self, states: Tensor, memory: Tensor, present: Tensor) -> tuple[tuple[Tensor, ...], Tensor]:
+        """The logits for some decoder states, and the attention behind them (Luong's dot product)."""
+        if not self.attends:
+            return (), self.predict(states)
+        scores = states @ memory.mT  # (batch, outputs, sources)
+        weights = scores.masked_fill(~present[:, None], -torch.inf).softmax(dim=-1)
+        contexts = weights @ memory  # (batch, outputs, hidden)
+        return (scores, weights, contexts), self.predict(torch.cat([states, contexts], dim=-1))
+
+    def generate(self, source: Tensor, given: Tensor) -> Tensor:
+        """The IDs that come out: the likeliest at each step, but where `given` has one."""
+        with reproducible(), torch.no_grad():
+            return torch.where(given == OWN, self(source, given).logits.argmax(dim=-1), given)
+
+    def translate(
+        self, source: Text, *, limit: int = 30, force: Mapping[int, str] | None = None
+    ) -> Translation:
+        """Decode greedily up to `END` or `limit`. `force={1: "x"}` puts "x" in place of output 1."""
+        require_positive(limit=limit)
+        targets = self.decoder.vocabulary
+        ids = torch.tensor([self.encoder.vocabulary.encode(sentences_of([source])[0])])
+        given = torch.full((1, limit), OWN)
+        for step, word in (force or {}).items():
+            if not 0 <= step < limit:
+                raise ValueError(f"There is no output {step} to force: they run from 0 to {limit - 1}.")
+            given[0, step] = targets.id(word)
+        output = targets.decode(self.generate(ids, given)[0].tolist())
+        output = output[: output.index(END) + 1] if END in output else output
+        with reproducible():
+            run = self(ids, given[:, : len(output)])
+        return Translation(
+            self.encoder.unrolled(run.encoder),
+            self.decoder.unrolled(run.decoder),
+            Alignment(*(numpy_of(part[0]) for part in run.attention)) if self.attends else None,
+            targets.tokens,
+            softmax(numpy_of(run.logits[0])),
+            output,
+        )

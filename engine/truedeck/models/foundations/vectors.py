@@ -1,0 +1,141 @@
+"""A table of word vectors, and what can be asked of it: lookups, neighbours, analogies and maps."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from truedeck.models.foundations.corpus import position, words_of
+from truedeck.models.trace import Array, Ids, Words
+from truedeck.models.vocabulary import Text
+
+
+def ranking(scores: Array) -> Ids:
+    """Indices from the highest score down. Ties, to ten places, keep their order on every processor."""
+    return np.argsort(-scores.round(10), kind="stable")
+
+
+def unit(vectors: Array) -> Array:
+    """Each vector at length 1."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    if not lengths.all():
+        raise ValueError("A vector of zeros has no direction, so it has no cosine with any other.")
+    return np.divide(vectors, lengths)
+
+
+class Comparison(NamedTuple):
+    dot: float
+    lengths: tuple[float, float]
+    cosine: float
+    degrees: float
+    distance: float  # Euclidean
+
+
+def compare(first: ArrayLike, second: ArrayLike) -> Comparison:
+    """Two vectors by their angle and by their distance."""
+    a, b = np.asarray(first, dtype=np.float64), np.asarray(second, dtype=np.float64)
+    cosine = float(np.clip(unit(a) @ unit(b), -1, 1))
+    length_a, length_b, distance = (float(np.linalg.norm(each)) for each in (a, b, a - b))
+    degrees = float(np.degrees(np.arccos(cosine)))
+    return Comparison(float(a @ b), (length_a, length_b), cosine, degrees, distance)
+
+
+class Neighbour(NamedTuple):
+    word: str
+    cosine: float
+
+
+@dataclass(frozen=True)
+class Lookup:
+    word: str
+    row: int
+    one_hot: Array  # (words,)
+    product: Array  # one_hot @ table
+    vector: Array  # table[row]
+
+
+@dataclass(frozen=True)
+class Analogy:
+    """a − b + c, on vectors of length 1."""
+
+    words: tuple[str, str, str]
+    vectors: Array  # (3, width)
+    result: Array  # (width,)
+    ranked: tuple[Neighbour, ...]  # without a, b and c, as is the custom
+    ranked_with_inputs: tuple[Neighbour, ...]
+
+
+@dataclass(frozen=True)
+class WordMap:
+    words: Words
+    points: Array  # (words, 2)
+    variance_kept: float  # the share of the words' spread that the two axes show
+
+    def __getitem__(self, word: str) -> Array:
+        return np.array(self.points[position(self.words, word)])
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """`vectors["cat"]` is the row of `table` for that word."""
+
+    words: Words
+    table: Array  # (words, width)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.words
+
+    def __getitem__(self, word: str) -> Array:
+        return np.array(self.table[position(self.words, word)])
+
+    def only(self, words: Text) -> "WordVectors":
+        """The table of these words alone, in this order."""
+        chosen = words_of(words)
+        return WordVectors(chosen, np.array([self[word] for word in chosen]))
+
+    def lookup(self, word: str) -> Lookup:
+        """A word's vector twice: as its one-hot vector times the table, and as a row."""
+        row = position(self.words, word)
+        one_hot = np.eye(1, len(self.words), row)[0]
+        return Lookup(word, row, one_hot, one_hot @ self.table, self[word])
+
+    def cosine(self, first: str, second: str) -> float:
+        return compare(self[first], self[second]).cosine
+
+    def cosines(self) -> Array:
+        """Every word against every word: (words, words)."""
+        return unit(self.table) @ unit(self.table).T
+
+    def nearest(self, vector: Array, count: int = 5, *, without: Iterable[str] = ()) -> tuple[Neighbour, ...]:
+        """The words with the highest cosine to any vector."""
+        cosines = unit(self.table) @ unit(vector)
+        skipped = {" ".join(words_of(word)) if word not in self else word for word in without}
+        rows = [row for row in ranking(cosines) if self.words[row] not in skipped]
+        return tuple(Neighbour(self.words[row], float(cosines[row])) for row in rows[:count])
+
+    def neighbours(self, word: str, count: int = 5) -> tuple[Neighbour, ...]:
+        return self.nearest(self[word], count, without=[word])
+
+    def analogy(self, a: str, b: str, c: str, count: int = 5) -> Analogy:
+        """`analogy("king", "man", "woman")` ranks the words near king − man + woman."""
+        vectors = unit(self.only([a, b, c]).table)
+        result = vectors[0] - vectors[1] + vectors[2]
+        ranked = self.nearest(result, count, without=[a, b, c])
+        return Analogy((a, b, c), vectors, result, ranked, self.nearest(result, count))
+
+    def map(self, words: Text | None = None) -> WordMap:
+        """The words' directions on their two principal axes.
+
+        An axis has no sign of its own, so each is turned to put the first word on its negative side.
+        """
+        chosen = self if words is None else self.only(words)
+        if len(chosen.words) < 3 or chosen.table.shape[1] < 2:
+            raise ValueError("A map needs at least 3 words, with vectors of at least 2 numbers.")
+        directions = unit(chosen.table)
+        axes, spread, _ = np.linalg.svd(directions - directions.mean(axis=0), full_matrices=False)
+        points = axes[:, :2] * spread[:2]
+        first_off_axis = (np.abs(points) > 1e-9).argmax(axis=0)
+        points *= -np.sign(points[first_off_axis, [0, 1]])
+        return WordMap(chosen.words, points, float((spread[:2] ** 2).sum() / (spread**2).sum()))

@@ -1,0 +1,31 @@
+"""Everything that the lecture measures, one module for each of its parts.
+
+Slides call the functions of `counting`, `words`, `language`, `sequences` and `decoding`. All results are
+NumPy and plain data. Where a result has a row for each seed, a frame that shows one run shows seed 0.
+"""
+
+from functools import partial
+
+from truedeck import together
+
+from . import cards, corpora, counting, decoding, language, sequences, words
+
+__all__ = ["cards", "corpora", "counting", "decoding", "language", "sequences", "train_all", "words"]
+
+
+def train_all() -> None:
+    """Run every training on all cores, the longest first, so that the slides find their results cached."""
+    models = [(attention, seed) for attention in (True, False) for seed in sequences.SEEDS]
+    together(
+        *(partial(sequences.translator, *model) for model in models),
+        *(partial(sequences.reverser, *model) for model in models),
+        *(partial(sequences.feeding, how) for how in sequences.FEEDINGS),
+        *(partial(words.rare_words, method) for method in words.METHODS),
+        words.two_banks,
+        language.neural,
+        *(partial(words.word2vec, method) for method in words.METHODS),
+        words.glove,
+        *(partial(words.window, size) for size in words.WINDOWS),
+        words.fasttext,
+        counting.classifier,
+    )

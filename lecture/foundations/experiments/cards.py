@@ -1,0 +1,140 @@
+"""A card for each trained model: its size, its data, its score and what was chosen for it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import corpora, counting, language, sequences, words
+
+
+@dataclass(frozen=True)
+class Card:
+    model: str
+    parameters: int
+    data: str  # all of it synthetic
+    measure: str
+    scores: tuple[float, ...]  # one for each seed
+    choices: str
+
+
+def _card(model: str, parameters: int, data: str, measure: str, scores: ArrayLike, choices: str) -> Card:
+    return Card(model, parameters, data, measure, tuple(np.ravel(scores).tolist()), choices)
+
+
+def model_cards() -> tuple[Card, ...]:
+    """In the lecture's order. Settings were chosen while looking at these scores, so they flatter a bit."""
+    return (*_word_cards(), *_language_cards(), *_sequence_cards())
+
+
+def _word_cards() -> list[Card]:
+    bag, glove, subwords, banks = counting.classifier(), words.glove(), words.fasttext(), words.two_banks()
+    wide = words.window(words.WINDOWS[-1])
+    kingdom = f"{len(corpora.kingdom()):,} sentences about a kingdom"
+    kind = "share of neighbours of the word's own kind (no text is held out; kinds are never shown)"
+    return [
+        _card(
+            "EmbeddingBag classifier",
+            bag.parameters,
+            f"{bag.trained_on} headlines",
+            f"accuracy on {bag.held_out} held-out headlines",
+            bag.accuracy,
+            "4 numbers a word, so that a table fits on a frame.",
+        ),
+        *(
+            _card(
+                f"Word2Vec, {method}",
+                words.word2vec(method)[0].parameters,
+                kingdom,
+                kind,
+                [words.own_kind(run) for run in words.word2vec(method)],
+                "Window 2, 5 negatives, Adam in place of SGD. The grammar gives people a sex, age and rank.",
+            )
+            for method in words.METHODS
+        ),
+        _card(
+            f"Skip-gram, window {words.WINDOWS[-1]}",
+            wide.parameters,
+            f"{len(corpora.trades())} sentences about four trades",
+            "share of neighbours from the word's own trade (no text is held out)",
+            wide.same_trade,
+            "The grammar puts a word's role in the words beside it, and its trade in those further off.",
+        ),
+        _card(
+            "GloVe", glove.model.parameters, kingdom, kind, glove.own_kind, "Window 2; counts capped at 20."
+        ),
+        _card(
+            "FastText", subwords.parameters, kingdom, kind, subwords.own_kind, "N-grams of 3 and 4, unhashed."
+        ),
+        _card(
+            "Masked-word encoder",
+            banks.parameters,
+            f"{banks.trained_on} sentences about rivers and money",
+            'held-out cosine of "bank" within a sense, less that across senses',
+            banks.same_sense - banks.other_sense,
+            "One block. Half of the hidden words are swapped for random ones, far more than in BERT.",
+        ),
+    ]
+
+
+def _language_cards() -> list[Card]:
+    neural = language.neural()
+    pets = f'{len(corpora.pets())} sentences about pets, none with "dark cat"'
+    measure = (
+        f"perplexity on {len(corpora.pets_test())} fresh draws, of which the common ones are in training too"
+    )
+    counted = language.perplexities()["kneser-ney"].value
+    return [
+        _card(
+            "Kneser-Ney trigram",
+            len(language.trigrams().counts),
+            pets,
+            measure,
+            counted,
+            "Its parameters are counts. Discount 0.75. The grammar was written so that greedy search loses.",
+        ),
+        _card(
+            "Neural trigram",
+            neural.parameters,
+            pets,
+            measure,
+            [test.value for test in neural.tests],
+            "Narrow embeddings and an early stop, which both help it to generalise to the dark cat.",
+        ),
+    ]
+
+
+def _sequence_cards() -> list[Card]:
+    cards = []
+    for attention, name in ((False, "one context vector"), (True, "attention")):
+        translator, reverser = sequences.translator(attention, 0), sequences.reverser(attention, 0)
+        cards += [
+            _card(
+                f"GRU translator, {name}",
+                translator.parameters,
+                f"{translator.trained_on:,} English–Hindi pairs of 1 to 3 clauses",
+                "held-out tokens right, averaged over the lengths",
+                sequences.bottleneck(attention).tokens_right.mean(axis=1),
+                "State of 32. The same short training with and without attention.",
+            ),
+            _card(
+                f"GRU reverser, {name}",
+                reverser.parameters,
+                "fresh sequences of 2 to 16 random digits",
+                "tokens right on fresh sequences, averaged over the lengths",
+                sequences.reversal_bottleneck(attention).tokens_right.mean(axis=1),
+                "State of 32. It is told the length.",
+            ),
+        ]
+    for how in sequences.FEEDINGS:
+        fed = sequences.feeding(how)
+        data, choices = (
+            f"{fed.trained_on} runs of the alphabet",
+            "A task in which each token follows from the last.",
+        )
+        cards.append(
+            _card(
+                f"GRU, {how}", fed.parameters, data, "held-out tokens right", fed.tokens_right[:, -1], choices
+            )
+        )
+    return cards

@@ -1,0 +1,114 @@
+"""From words to numbers: one-hot, bag of words, TF-IDF, the embedding table, EmbeddingBag and cosine."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from truedeck import computed, models
+from truedeck.models import Array, foundations
+
+from . import corpora
+
+LARGE_VOCABULARY = 50_000
+USUAL_WIDTH = 100
+STRETCHES = (0.5, 1.0, 2.0, 3.0)
+
+
+def one_hot() -> foundations.WordVectors:
+    """cat, dog and run. `.table` and `.cosines()` are both the identity."""
+    return foundations.one_hot("cat dog run")
+
+
+@dataclass(frozen=True)
+class Storage:
+    words: int
+    width: int  # of a dense embedding
+    one_hot_cells: int  # words × words
+    share_of_zeros: float
+    dense_cells: int  # words × width
+
+
+def storage(words: int = LARGE_VOCABULARY, width: int = USUAL_WIDTH) -> Storage:
+    """Worked out, not measured: all the one-hot vectors of a vocabulary, against a dense table."""
+    return Storage(words, width, words**2, 1 - 1 / words, words * width)
+
+
+def cat_on_mat() -> foundations.BagOfWords:
+    return foundations.bag_of_words(["the cat sat on the mat"])
+
+
+def dog_bites_man() -> foundations.BagOfWords:
+    """Two documents, whose rows of `.counts` are equal."""
+    return foundations.bag_of_words(["dog bites man", "man bites dog"])
+
+
+def tf_idf() -> foundations.TfIdf:
+    """In document 0, "the" has the highest count and weight 0; "mitochondria" has the highest weight."""
+    return foundations.tf_idf(
+        [
+            "the mitochondria power the cell and the mitochondria divide",
+            "the cell and the wall",
+            "the cat and the dog",
+            "the cat sat on the wall",
+        ]
+    )
+
+
+@dataclass(frozen=True)
+class Classifier:
+    batch: foundations.BagTrace  # three held-out headlines, one for each topic, of 3, 5 and 4 words
+    truth: tuple[str, ...]  # their topics
+    table: foundations.WordVectors  # the trained embeddings, 4 wide; row numbers are `batch.ids`
+    losses: Array
+    accuracy: float  # on all held-out headlines
+    trained_on: int
+    held_out: int
+    parameters: int
+
+
+@computed
+def classifier() -> Classifier:
+    """An EmbeddingBag and a linear layer, trained on synthetic headlines."""
+    pairs = corpora.headlines()
+    held_out, training = pairs[:60], pairs[60:]
+    model = foundations.train_bag_classifier(
+        [text for text, _ in training], [topic for _, topic in training], width=4
+    )
+    answers = model.trace([text for text, _ in held_out]).predictions
+    accuracy = float(np.mean([answer == topic for answer, (_, topic) in zip(answers, held_out, strict=True)]))
+    lengths = {"sport": 3, "business": 5, "science": 4}
+    shown = [
+        next(text for text, topic in held_out if (topic, len(text.split())) == wanted)
+        for wanted in lengths.items()
+    ]
+    sizes = len(training), len(held_out), models.count_parameters(model)
+    return Classifier(model.trace(shown), tuple(lengths), model.vectors(), model.losses, accuracy, *sizes)
+
+
+def lookup() -> tuple[foundations.WordVectors, foundations.Lookup]:
+    """Six rows of the classifier's trained table, and "wins" fetched from them both ways."""
+    table = classifier().table.only("team firm wins sells cup planet")
+    return table, table.lookup("wins")
+
+
+@dataclass(frozen=True)
+class Stretch:
+    fixed: Array
+    stretched: Array
+    comparison: foundations.Comparison
+
+
+def stretch(factor: float) -> Stretch:
+    """A worked example in 2-D, for each of `STRETCHES`: the cosine stays as it is and the distance moves."""
+    fixed, stretched = np.array([3.0, 1.0]), factor * np.array([2.0, 2.0])
+    return Stretch(fixed, stretched, foundations.compare(fixed, stretched))
+
+
+def repeated_document() -> tuple[foundations.BagOfWords, foundations.Comparison, foundations.Comparison]:
+    """Counts of "cat" and "dog" in three documents, then document 0 against 1 and against 2.
+
+    Document 1 is document 0 three times over. Cosine says that it is the nearer; distance says 2 is.
+    """
+    bag = foundations.bag_of_words(["cat cat dog", "cat cat dog " * 3, "cat dog dog"])
+    first, longer, other = bag.counts
+    return bag, foundations.compare(first, longer), foundations.compare(first, other)

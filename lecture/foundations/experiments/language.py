@@ -1,0 +1,159 @@
+"""Predicting the next word: counts, smoothing, the neural n-gram and perplexity."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from truedeck import computed, models
+from truedeck.models import Array, foundations
+
+from . import corpora
+
+SEEDS = (0, 1, 2, 3, 4)
+SMOOTHINGS: tuple[foundations.Smoothing, ...] = ("none", "add-one", "kneser-ney")
+TINY = (
+    "the black cat sleeps",
+    "the black cat eats",
+    "the black dog sleeps",
+    "the dark dog eats",
+    "the cat sleeps",
+)
+PROBES = (("the black", "cat"), ("the dark", "cat"), ("the dark", "fish"))
+"""A pair that training had, one that it lacked by design, and one that the grammar forbids."""
+
+
+def tiny(smoothing: foundations.Smoothing = "none") -> foundations.NGrams:
+    """Bigrams of the five sentences of `TINY`, few enough to count by eye.
+
+    `.next_word("black")` has `.words`, `.counts` and `.probabilities`. After "dark", "cat" has count 0.
+    """
+    return foundations.NGrams(TINY, 2, smoothing)
+
+
+def trigrams(smoothing: foundations.Smoothing = "kneser-ney") -> foundations.NGrams:
+    """Trigrams of the pets corpus.
+
+    Kneser-Ney's idea shows in `.continuations()`: "milk" is common, but it only ever follows "drinks".
+    """
+    return foundations.NGrams(corpora.pets(), 3, smoothing)
+
+
+@dataclass(frozen=True)
+class TableSize:
+    n: int
+    words: int
+    cells: int  # words ** n
+    filled: int  # different n-grams in the corpus
+    unseen: float  # the share of the test set's tokens that get probability 0
+
+
+@computed
+def table_growth() -> tuple[TableSize, ...]:
+    """The pets corpus, for n from 1 to 5."""
+    sizes = []
+    for n in range(1, 6):
+        model = foundations.NGrams(corpora.pets(), n)
+        test = foundations.perplexity(model, corpora.pets_test())
+        sizes.append(
+            TableSize(n, len(model.words), model.cells, len(model.counts), test.zeros / len(test.tokens))
+        )
+    return tuple(sizes)
+
+
+@dataclass(frozen=True)
+class Neural:
+    after_dark: foundations.NeuralStep  # every layer for "the dark", on seed 0
+    after_black: foundations.NeuralStep
+    vectors: foundations.WordVectors  # its embeddings, 4 wide: `.neighbours("dark")`
+    probes: Array  # (seeds, PROBES)
+    tests: tuple[foundations.Perplexity, ...]  # for each seed
+    losses: Array
+    parameters: int
+
+
+@computed
+def neural() -> Neural:
+    """A neural trigram model of the pets corpus. It expects "cat" after "dark", which it never saw.
+
+    It expects it less than after "black", and seed 0 is the most generous of the five, so show `probes`
+    too. Training stops early: the longer it goes on, the more the model learns that there is no dark cat.
+    """
+    runs = [foundations.train_neural_ngrams(corpora.pets(), width=4, steps=150, seed=seed) for seed in SEEDS]
+    first = runs[0]
+    return Neural(
+        first.next_word("the dark"),
+        first.next_word("the black"),
+        first.vectors(),
+        np.array([_probe(run) for run in runs]),
+        tuple(foundations.perplexity(run, corpora.pets_test()) for run in runs),
+        first.losses,
+        models.count_parameters(first),
+    )
+
+
+def _probe(model: foundations.Predictor) -> Array:
+    return np.array([model.next_word(prefix)[word] for prefix, word in PROBES])
+
+
+def dark_cat() -> dict[str, Array]:
+    """The three `PROBES` under each of `SMOOTHINGS` and under "neural" (seed 0).
+
+    Smoothing lifts "dark cat" off 0, but lifts "dark fish" as much. Only the neural model tells them apart.
+    """
+    counted: dict[str, Array] = {smoothing: _probe(trigrams(smoothing)) for smoothing in SMOOTHINGS}
+    return counted | {"neural": neural().probes[0]}
+
+
+def ten_choices() -> foundations.Perplexity:
+    """A model that spreads its bets evenly over the ten digits has perplexity 10."""
+    return foundations.perplexity(foundations.Uniform(tuple("0123456789")), "3 1 4 1 5", ends=False)
+
+
+def one_sentence() -> foundations.Perplexity:
+    """Kneser-Ney on one sentence, token by token: probability, surprise, their mean and its exponential."""
+    return foundations.perplexity(trigrams(), "the black cat drinks milk")
+
+
+@computed
+def perplexities() -> dict[str, foundations.Perplexity]:
+    """Every model on the same 100 test sentences. The unsmoothed trigram's is infinite: see its `.zeros`.
+
+    The neural model's is of seed 0; `neural().tests` has them all.
+    """
+    counted: dict[str, foundations.Predictor] = {
+        "uniform": foundations.Uniform(trigrams().words),
+        "unigram": foundations.NGrams(corpora.pets(), 1),
+        "trigram": trigrams("none"),
+        "add-one": trigrams("add-one"),
+        "kneser-ney": trigrams("kneser-ney"),
+    }
+    scores = {name: foundations.perplexity(model, corpora.pets_test()) for name, model in counted.items()}
+    return scores | {"neural": neural().tests[0]}
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    example: foundations.Perplexity  # of "the cat drinks milk"
+    tokens: int  # in the test set, with each sentence's end
+    per_token: float  # the perplexity as it is usually reported
+    per_word: float  # the same total surprise, spread over the words
+
+
+@computed
+def tokenizers() -> dict[str, Tokenized]:
+    """Kneser-Ney trigrams of "words" and of "characters" ("_" is a space), on the same text.
+
+    By token, the character model looks far better. By word, which is the same for both, it is far worse.
+    """
+    splitters = {"words": str.split, "characters": lambda text: list(text.replace(" ", "_"))}
+    words = sum(len(text.split()) + 1 for text in corpora.pets_test())
+    results = {}
+    for name, split in splitters.items():
+        model = foundations.NGrams([split(text) for text in corpora.pets()], 3, "kneser-ney")
+        test = foundations.perplexity(model, [split(text) for text in corpora.pets_test()])
+        example = foundations.perplexity(model, [split("the cat drinks milk")])
+        results[name] = Tokenized(
+            example, len(test.tokens), test.value, math.exp(test.surprises.sum() / words)
+        )
+    return results
