@@ -1,5 +1,6 @@
 """Where a lecture's source is, and loading it so that it can be loaded again after an edit."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,7 +44,7 @@ class Project(NamedTuple):
         entry = _entry(path)
         if entry is None:
             raise LectureError(
-                f"{path} has neither __init__.py nor lecture.py. Add one, or give the path of a lecture's file."
+                f"{path} has neither __init__.py nor lecture.py. Add one, or give a lecture's .py file."
             )
         root = places.course_root(entry.parent)
         return cls(path, entry, root, places.cache_dir(root))
@@ -79,9 +80,12 @@ class Project(NamedTuple):
             recording.note(("presence", str(self.folder / "__init__.py")))
         is_package = self.entry.name == "__init__.py"
         parts = (self.folder if is_package else self.entry.with_suffix("")).relative_to(self.root).parts
-        if parts and not any("." in each for each in parts) and self._is_found(finder, parts):
-            return import_module(".".join(parts))
-        return self._load_under_spare_name(finder, is_package)
+        # A folder's lecture.py needs a package around it for its relative imports.
+        has_name = len(parts) > (self.path != self.entry and not is_package) and "." not in "".join(parts)
+        with finder.explaining_name_clashes():
+            if has_name and self._is_found(finder, parts):
+                return import_module(".".join(parts))
+            return self._load_under_spare_name(finder, is_package)
 
     def _is_found(self, finder: "Finder", parts: tuple[str, ...]) -> bool:
         """Whether the name that the course's tests would import leads to this very file."""
@@ -104,7 +108,7 @@ class Project(NamedTuple):
             package = ModuleSpec(_SPARE_NAME, None, is_package=True)
             package.submodule_search_locations = [str(self.folder)]
             sys.modules[_SPARE_NAME] = module_from_spec(package)
-        loader = SourceLoader(name, str(self.entry))
+        loader = SourceLoader(name, str(self.entry), finder.modules)
         spec = spec_from_file_location(name, self.entry, loader=loader)
         assert spec is not None
         module = sys.modules[name] = module_from_spec(spec)
@@ -115,15 +119,15 @@ class Project(NamedTuple):
 def find_lectures(path: Path | str) -> list[Project]:
     """All the lectures under a course's lecture/ folder; for any other path, the lecture at it."""
     path = Path(path).resolve()
-    shelf = path / "lecture"
-    if not shelf.is_dir() and path.name == "lecture" and path.is_dir() and _entry(path) is None:
-        shelf = path
+    shelf = path if path.name == "lecture" and not (path / "lecture").is_dir() else path / "lecture"
     if not shelf.is_dir():
         return [Project.at(path)]
+    if (entry := _entry(shelf)) and re.search(rb"(?m)^(from .* import .*)?\blecture\b", entry.read_bytes()):
+        return [Project.at(shelf)]  # One lecture whose folder has this name, not a package of lectures.
     found = [each for each in sorted(shelf.iterdir()) if each.name[0] not in "._" and _entry(each)]
-    if not found and _entry(shelf) is None:
+    if not found:
         raise LectureError(f"{shelf} holds no lecture. Add a .py file, or a folder with an __init__.py.")
-    return [Project.at(each) for each in found or [shelf]]
+    return [Project.at(each) for each in found]
 
 
 def _entry(path: Path) -> Path | None:

@@ -52,7 +52,7 @@ def summary(code: CodeType) -> Summary:
         sha256(ascii(meaning).encode()).digest(),
         tuple(global_chains),
         tuple(dict.fromkeys(imports)),
-        frozenset(name for each in codes for name in each.co_names),
+        frozenset(op.argval for op in steps if op.opcode in dis.hasname and op.opname != "STORE_NAME"),
         tuple(texts(code)),
     )
 

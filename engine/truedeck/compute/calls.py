@@ -10,14 +10,13 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property, wraps
 from itertools import chain
-from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar, overload
+from typing import Any, ClassVar, Literal, NamedTuple, ParamSpec, TypeVar, overload
 
 from truedeck.compute import recording, results, watching
 from truedeck.compute.entries import Shelf
 from truedeck.compute.facts import Facts, describe_change
-from truedeck.compute.libraries import library_of
 from truedeck.compute.places import portable
-from truedeck.compute.reach import Reach, computed_functions, plain
+from truedeck.compute.reach import Reach, plain, seeds
 from truedeck.compute.recording import Recording, muted
 from truedeck.compute.scope import Event, inside, scope_of
 from truedeck.compute.seeding import seeded, torch_settings
@@ -35,7 +34,7 @@ def computed(function: Callable[P, R], /, *, seed: int = 0) -> Callable[P, R]: .
 @overload
 def computed(*, seed: int = 0) -> Callable[[Callable[P, R]], Callable[P, R]]: ...
 def computed(function: Callable[..., Any] | None = None, /, *, seed: int = 0) -> Any:
-    """Seed `random`, NumPy and torch for this function, and keep its result until something it uses changes."""
+    """Seed `random`, NumPy and torch for a function, and keep its result until what it uses changes."""
     if not isinstance(seed, int) or not 0 <= seed < 2**32:
         raise LectureError(f"the seed {seed!r} cannot be used. Give a whole number from 0 to {2**32 - 1}.")
     if function is None:
@@ -49,7 +48,7 @@ def computed(function: Callable[..., Any] | None = None, /, *, seed: int = 0) ->
         inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
     ):
         raise LectureError(
-            f"{function.__name__} is a generator or async, so it would run only after @computed has returned. "
+            f"{function.__name__} is a generator or async, so it would run after @computed has returned. "
             "Make it a plain function that returns a list."
         )
     watching.install()
@@ -59,7 +58,7 @@ def computed(function: Callable[..., Any] | None = None, /, *, seed: int = 0) ->
         return Call(call, args, kwargs).result()
 
     call.__signature__ = inspect.signature(function, follow_wrapped=False)  # type: ignore[attr-defined]
-    computed_functions[call] = (function, seed)
+    seeds[call] = seed
     return call
 
 
@@ -72,15 +71,14 @@ class Outcome(NamedTuple):
 
 
 class Call:
-    in_worker = False
-    lock_for: Callable[[str], AbstractContextManager[object]] = staticmethod(nullcontext)
-    """Workers replace it, so that one runs a call that they share while the others wait."""
+    locks: ClassVar[Callable[[str], AbstractContextManager[object]] | None] = None
+    """Set in workers, so that one runs a call that they share while the others wait."""
 
-    def __init__(self, wrapper: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        self.function, self.seed = computed_functions[wrapper]
+    def __init__(self, wrapper: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        self.function, self.seed = wrapper.__wrapped__, seeds[wrapper]
         self.args, self.kwargs = args, kwargs
         try:
-            bound = wrapper.__signature__.bind(*args, **kwargs)  # type: ignore[attr-defined]
+            bound = wrapper.__signature__.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{self.function.__name__}(): {error}") from None
         bound.apply_defaults()
@@ -110,8 +108,8 @@ class Call:
         return Outcome(value, entry.result, entry.facts, [], set(entry.unpickled))
 
     def run(self) -> Outcome:
-        with muted(), self._alone(), self.lock_for(self.shelf.key):
-            if self.in_worker and (outcome := self.kept()):
+        with muted(), self._alone(), Call.locks(self.shelf.key) if Call.locks else nullcontext():
+            if Call.locks and (outcome := self.kept()):
                 return outcome
             reason = self.reach.doubts[0] if self.reach.doubts else self.shelf.reason()
             self._tell("started", reason)
@@ -133,7 +131,7 @@ class Call:
     def _execute(self, record: Recording) -> Any:
         self._forget_memos()
         try:
-            with seeded(self.seed), inside(self.scope), recording.recorded(record):
+            with seeded(self.seed), inside(self.scope), record.undoing(), recording.recorded(record):
                 return self.function(*self.args, **self.kwargs)
         except BaseException:
             # The caller may catch the error and go on, and then depends on what led to it.
@@ -150,10 +148,9 @@ class Call:
             attributes.pop(name, None)
 
     def _facts(self, record: Recording) -> Facts:
-        look_again(record, chain.from_iterable(self.reach.encoder.texts))
-        tops = {module.partition(".")[0]: module for module, _ in record.unpickled}
-        named = {library_of(module) for top, module in tops.items() if self.scope.owner_of(top) == "library"}
-        versions = self.scope.world.versions(self.reach.libraries | {each for each in named if each})
+        libraries = self.reach.libraries | self.shelf.libraries_named(record.unpickled)
+        look_again(record, chain.from_iterable(self.reach.encoder.texts), libraries)
+        versions = self.scope.world.versions(libraries)
         record.doubts += self.scope.world.outdated(versions)
         return record.all_facts() | versions
 
@@ -194,7 +191,7 @@ class Call:
         if not _one_thread.acquire(blocking=False):
             raise LectureError(
                 f"{self.function.__name__} was called while another thread runs a computed function, and "
-                "threads share their random numbers. Use together(...) to run computed functions side by side."
+                "threads share their random numbers. Use together(...) to run them side by side."
             )
         try:
             yield

@@ -1,10 +1,13 @@
 """How a call's result lies in the store, and why there is none that fits."""
 
+# ruff: noqa: PTH112, PTH119
+
 import os
 from typing import NamedTuple, cast
 
 from truedeck.compute import files
-from truedeck.compute.facts import PATH_KINDS, Facts, describe_change
+from truedeck.compute.facts import PATH_KINDS, Fact, Facts, describe_change
+from truedeck.compute.libraries import library_of
 from truedeck.compute.places import located, portable, within
 from truedeck.compute.reach import Reach, plain
 from truedeck.compute.scope import Scope
@@ -15,6 +18,7 @@ _SMALL = 16 * 1024
 
 
 class Entry(NamedTuple):
+    root: str
     facts: Facts
     unpickled: dict[tuple[str, str], str]
     """The fingerprints of the classes and functions that pickle files named."""
@@ -36,8 +40,8 @@ class Shelf:
         """The entry whose facts all hold, with its paths in this course and its result at hand."""
         root, self._objection = self.scope.root, ""
         for entry in self._variants():
-            facts = {(kind, located(name, root)): state for (kind, name), state in entry.facts.items()}
-            if changed := self.scope.world.first_change(facts):
+            facts = _located(entry.facts, root)
+            if changed := self.scope.world.first_change(facts) or self._change_in_original(entry):
                 objection = describe_change(changed, root)
             elif stale := [name for name, was in entry.unpickled.items() if self._fingerprint(name) != was]:
                 objection = f"{stale[0][1]} changed"
@@ -46,29 +50,28 @@ class Shelf:
                     entry.result if isinstance(entry.result, bytes) else self.scope.store.get(entry.result)
                 )
                 if isinstance(result, bytes):
-                    return Entry(facts, entry.unpickled, result)
+                    return Entry(root, facts, entry.unpickled, result)
                 objection = "its result is no longer in the cache"
             self._objection = self._objection or objection
         return None
 
     def keep(self, facts: Facts, unpickled: set[tuple[str, str]], result: bytes) -> None:
-        root, store = self.scope.root, self.scope.store
+        root = self.scope.root
         kept = {
             (kind, portable(name, root) if kind in PATH_KINDS else name): state
             for (kind, name), state in facts.items()
             # Resolving a path tests each folder above the course, and those do not move with it.
             if not (kind == "presence" and name != root and within(root, name))
         }
-        if os.fsencode(os.path.basename(root)) in result:  # noqa: PTH119
+        if os.fsencode(os.path.basename(root)) in result:
             kept["course folder", ""] = root
-        entry = Entry(kept, {name: self._fingerprint(name) for name in sorted(unpickled)}, result)
+        entry = Entry(root, kept, {name: self._fingerprint(name) for name in sorted(unpickled)}, result)
+        values: dict[str, object] = dict.fromkeys(self._history_keys(), self.reach.parts)
         if len(result) > _SMALL:
             entry = entry._replace(result=f"result {files.digest(result)}")
-            store.put(str(entry.result), result)
-        others = [each for each in self._variants() if each[:2] != entry[:2]]
-        store.put(self.key, [entry, *others][:_MOST_VARIANTS])
-        for key in self._history_keys():
-            store.put(key, self.reach.parts)
+            values[str(entry.result)] = result
+        others = [each for each in self._variants() if each[:3] != entry[:3]]
+        self.scope.store.put_all(values | {self.key: [entry, *others][:_MOST_VARIANTS]})
 
     def reason(self) -> str:
         """Why `find` found nothing."""
@@ -83,6 +86,12 @@ class Shelf:
                 return f"{', '.join(names[:3])} changed" if names else "its result is no longer in the cache"
         return "not computed before"
 
+    def libraries_named(self, unpickled: set[tuple[str, str]]) -> set[str]:
+        found: set[str | None] = set()
+        for name in unpickled:
+            found |= reach.libraries if (reach := self._reach_of(name)) else {library_of(name[0])}
+        return {each for each in found if each}
+
     def _variants(self) -> list[Entry]:
         return cast("list[Entry]", self.scope.store.get(self.key) or [])
 
@@ -91,13 +100,27 @@ class Shelf:
         arguments = [each for each in self.reach.parts.items() if each[0].startswith("argument ")]
         return f"last {self._home} {arguments}", f"last {self._home}"
 
-    def _fingerprint(self, name: tuple[str, str]) -> str:
-        import pkgutil
+    def _change_in_original(self, entry: Entry) -> Fact | None:
+        """A copy of a course may still read from the original, by an absolute path."""
+        if entry.root == self.scope.root or not os.path.isdir(entry.root):
+            return None
+        return self.scope.world.first_change(_located(entry.facts, entry.root))
 
+    def _fingerprint(self, name: tuple[str, str]) -> str:
+        reach = self._reach_of(name)
+        return "" if reach is None else os.urandom(16).hex() if reach.doubts else reach.digest()
+
+    def _reach_of(self, name: tuple[str, str]) -> Reach | None:
+        """Of a class or function that a pickle file names, if it is the project's."""
         if self.scope.owner_of(name[0].partition(".")[0]) != "project":
-            return "not the project's"
+            return None
+        from pkgutil import resolve_name
+
         try:
-            reach = Reach(self.scope, pkgutil.resolve_name(":".join(name)), {})
+            return Reach(self.scope, resolve_name(":".join(name)), {})
         except Exception:
-            return files.MISSING
-        return os.urandom(16).hex() if reach.doubts else reach.digest()
+            return None
+
+
+def _located(facts: Facts, root: str) -> Facts:
+    return {(kind, located(name, root)): state for (kind, name), state in facts.items()}

@@ -1,6 +1,6 @@
 """Facts about the world outside Python's memory that a result rests on, and their present state."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH109, PTH118
 
 import os
 import sys
@@ -50,7 +50,7 @@ class World:
             case "course folder":
                 return self.root
             case "release":
-                return os.path.basename(self.distributions.get(name, files.MISSING))
+                return self.distributions.get(name, files.MISSING).rpartition(os.sep)[2]
             case "source":
                 if name not in self._sources:
                     self._sources[name] = libraries.source_version(name)

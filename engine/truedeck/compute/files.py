@@ -1,6 +1,6 @@
 """The state of a file, a folder or a whole package, as a short string."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH110, PTH112, PTH113, PTH114, PTH115, PTH116, PTH118, PTH123
 
 import hashlib
 import os

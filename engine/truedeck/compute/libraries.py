@@ -1,6 +1,6 @@
 """Which libraries stand behind a module, and their versions, found without importing them."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH117, PTH118, PTH120, PTH208
 
 import os
 import re
@@ -101,37 +101,35 @@ def editable_libraries() -> set[str]:
 def behind(libraries: Iterable[str], distributions: dict[str, str]) -> set[tuple[str, str]]:
     """The libraries and all that they rely on, as ("release", distribution) or ("source", library)."""
     found: set[tuple[str, str]] = set()
-    folders = tuple(distributions.values())
-    waiting = [each for library in libraries for each in _providers(library, folders)]
+    waiting = [each for library in libraries for each in _providers(library, distributions)]
     while waiting:
         kind, name = provider = waiting.pop()
         if provider in found:
             continue
         found.add(provider)
-        if kind == "source":
+        if kind == "source" and name != "truedeck.compute":
             loaded = (each for each in _imported_by(source_path(name)) if each in sys.modules)
-            waiting += [each for library in loaded for each in _providers(library, folders)]
-        elif name in distributions:
+            waiting += [each for library in loaded for each in _providers(library, distributions)]
+        elif kind == "release" and name in distributions:
             for needed, optional in _requirements(distributions[name]):
-                if needed in distributions and (not optional or needed in sys.modules):
-                    waiting += [("release", needed), *_providers(needed, folders, named_only=True)]
+                if needed in distributions and not optional:
+                    waiting.append(("release", needed))
+                if needed in distributions and needed in sys.modules and library_of(needed):
+                    waiting += _providers(needed, distributions)
     return found
 
 
-@lru_cache(maxsize=1024)
-def _providers(library: str, folders: tuple[str, ...], named_only: bool = False) -> list[tuple[str, str]]:
-    if named_only and library not in sys.modules:
-        return []
+def _providers(library: str, distributions: dict[str, str]) -> list[tuple[str, str]]:
     path = source_path(library)
     if library.partition(".")[0] == "truedeck" or (path and not in_site_packages(path)):
-        return [] if library in sys.stdlib_module_names else [("source", library)]
-    names = {_normalised(os.path.basename(each).partition("-")[0]): each for each in folders}
-    if _normalised(library) in names:
+        return [("source", library)]
+    if _normalised(library) in distributions:
         return [("release", _normalised(library))]
-    owners = [("release", name) for name, folder in names.items() if _provides(folder, library)]
+    owners = [("release", name) for name, folder in distributions.items() if _provides(folder, library)]
     return owners or [("source", library)]
 
 
+@lru_cache(maxsize=8192)
 def _provides(folder: str, library: str) -> bool:
     # importlib.metadata.packages_distributions() takes half a second beside torch.
     record = Path(folder, "RECORD")

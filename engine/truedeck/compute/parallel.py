@@ -5,10 +5,11 @@ import reprlib
 import sys
 from collections.abc import Callable
 from functools import partial
+from types import FunctionType
 from typing import TypeVar
 
 from truedeck.compute.calls import Call, Outcome
-from truedeck.compute.reach import computed_functions
+from truedeck.compute.reach import seeds
 from truedeck.compute.recording import muted
 from truedeck.problems import LectureError, explain
 
@@ -30,9 +31,9 @@ def together(*calls: Callable[[], R]) -> list[R]:
 
 def _prepare(given: Callable[[], object]) -> Call:
     bound = given if isinstance(given, partial) else partial(given) if callable(given) else None
-    if bound is None or not any(bound.func is each for each in computed_functions):
+    if bound is None or not isinstance(bound.func, FunctionType) or bound.func not in seeds:
         raise LectureError(
-            f"together takes @computed functions that have not been called yet, and got {reprlib.repr(given)}. "
+            f"together takes @computed functions that are yet to be called, and got {reprlib.repr(given)}. "
             "Write together(first, functools.partial(second, steps=100))."
         )
     return Call(bound.func, bound.args, bound.keywords)
@@ -50,6 +51,6 @@ def _run_here(call: Call) -> Outcome:
 def _cores() -> int:
     """Elsewhere than on Linux, and once a GPU is in use, a forked process is not safe."""
     torch = sys.modules.get("torch")
-    if sys.platform != "linux" or Call.in_worker or (torch and torch.cuda.is_initialized()):
+    if sys.platform != "linux" or Call.locks or (torch and torch.cuda.is_initialized()):
         return 1
     return len(os.sched_getaffinity(0))

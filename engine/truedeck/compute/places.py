@@ -1,7 +1,7 @@
 """Whose a file is (Python's, a library's, the engine's or the lecturer's), and where the cache lives."""
 
 # Paths are strings here and in the modules that watch every file access: pathlib is many times slower.
-# ruff: noqa: PTH
+# ruff: noqa: PTH118, PTH120, PTH206
 
 import os
 from functools import lru_cache

@@ -14,21 +14,15 @@ from truedeck.compute.libraries import library_of
 from truedeck.compute.scope import Scope
 from truedeck.compute.values import Encoder
 
-computed_functions: WeakKeyDictionary[Callable[..., Any], tuple[Callable[..., Any], int]] = (
-    WeakKeyDictionary()
-)
-"""What `@computed` returned, with the function and seed behind it."""
+seeds: WeakKeyDictionary[Callable[..., Any], int] = WeakKeyDictionary()
+"""The functions that `@computed` returned. The lecturer's own is the `__wrapped__` of each."""
 
+_UNSET = object()
 _HEAP_TYPE = 1 << 9
 _READS_ANY_GLOBAL = {"globals", "eval"}
 _REACHES_ANYTHING = {
-    "__import__",
-    "import_module",
-    "exec",
-    "run_path",
-    "run_module",
-    "__globals__",
-    "f_globals",
+    *("__import__", "import_module", "exec", "run_path", "run_module"),
+    *("__globals__", "f_globals", "__subclasses__"),
 }
 # Python fills these in by itself, some of them only when they are first needed.
 _BOOKKEEPING = {
@@ -94,8 +88,8 @@ class Reach:
             if self._is_exported(thing) or not thing.__flags__ & _HEAP_TYPE:
                 return self._library(thing.__module__, thing.__qualname__).encode()
             return self._definition(thing, "class", self._class)
-        if thing in computed_functions:
-            return self.encoder.all(b"computed", computed_functions[thing])
+        if thing in seeds:
+            return self.encoder.all(b"computed", (thing.__wrapped__, seeds[thing]))
         if self.scope.owns(thing.__globals__):
             return self._definition(
                 thing, "function" if thing is self._function else "helper", self._own_function
@@ -207,9 +201,6 @@ class Reach:
                 return f"missing {error.name}"
             return self._attribute(found, statement.chain)
         return f"missing {top}"
-
-
-_UNSET = object()
 
 
 def plain(label: str) -> str:

@@ -1,6 +1,6 @@
 """Collects the facts that running code relies on. `watching` reports them; calls and builds keep them."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH100, PTH109, PTH117, PTH118
 
 import os
 import threading
@@ -31,6 +31,7 @@ class Recording:
         self.facts: Facts = {}
         self.doubts: list[str] = []
         self.unpickled: set[tuple[str, str]] = set()
+        self.variables_before: dict[str, str | None] = {}
         self.executed: list[CodeType] = []
         self._written: set[Fact] = set()
         self._about_written: set[Fact] = set()
@@ -51,6 +52,19 @@ class Recording:
         self._written.add(subject)
         if fact[0] == "file" and within(subject[1], self.world.root):
             self._about_written.add(self._anchored(fact))
+
+    @contextmanager
+    def undoing(self) -> Iterator[None]:
+        """Puts the working folder and environment back, as a cache hit would have left them."""
+        try:
+            yield
+        finally:
+            os.chdir(self.cwd or ".")
+            for name, value in self.variables_before.items():
+                if value is None:
+                    os.environ.pop(name, None)
+                else:
+                    os.environ[name] = value
 
     def doubt(self, reason: str) -> None:
         if reason not in self.doubts:

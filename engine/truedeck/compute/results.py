@@ -14,7 +14,7 @@ def pack(result: object, definitions: dict[str, object]) -> bytes:
         return _pickled(result, labels, pickle.Pickler)
     except (pickle.PicklingError, AttributeError):
         # Classes and lambdas that were made inside the function have to be stored whole.
-        import cloudpickle
+        import cloudpickle  # type: ignore[import-untyped, unused-ignore]
 
         return _pickled(result, labels, cloudpickle.Pickler)
 

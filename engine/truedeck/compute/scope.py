@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -46,13 +46,12 @@ class Scope:
         if not isinstance(file, str):
             spec = names.get("__spec__")
             if spec is None:
-                top = str(names.get("__name__")).partition(".")[0]
-                return top not in sys.modules or top == "__main__" or self._owns_top(top, names)
+                return self._owns_fileless(names)
             folders = list(spec.submodule_search_locations or ())
             return any(not places.is_installed(each) for each in folders)
         if file not in self._owns:
-            top = sys.modules.get(str(names.get("__name__")).partition(".")[0])
-            editable = getattr(getattr(top, "__spec__", None), "has_location", False)
+            package = sys.modules.get(str(names.get("__name__")).partition(".")[0])
+            editable = getattr(getattr(package, "__spec__", None), "has_location", False)
             self._owns[file] = self._holds(file) or not (editable or places.is_installed(file))
         return self._owns[file]
 
@@ -66,17 +65,17 @@ class Scope:
         spec = libraries.spec_of(top)
         if spec is None:
             return "nobody"
-        found = [spec.origin] if spec.has_location else spec.submodule_search_locations or ()
+        found = [str(spec.origin)] if spec.has_location else spec.submodule_search_locations or ()
         if any(self._holds(each) for each in found) or hasattr(spec.loader, "loads_project"):
             return "project"
         return self._owners.setdefault(top, "library")
 
-    def _owns_top(self, top: str, names: dict[str, Any]) -> bool:
-        """A module without a file is judged by its package; a bare namespace is looked into."""
-        module = sys.modules.get(str(names.get("__name__")))
-        if module is None or vars(module) is not names:
-            return True
-        return names["__name__"] == top or self.owns(vars(sys.modules[top]))
+    def _owns_fileless(self, names: dict[str, Any]) -> bool:
+        """A submodule is judged by its package. Anything else, such as a notebook, is looked into."""
+        name = str(names.get("__name__"))
+        package = sys.modules.get(name.partition(".")[0])
+        is_submodule = "." in name and getattr(sys.modules.get(name), "__dict__", None) is names
+        return self.owns(vars(package)) if package and is_submodule else True
 
     def _holds(self, file: str) -> bool:
         if file in places.loaded_sources:
@@ -115,7 +114,7 @@ class Session:
                     editable.add(("source", name))
             for path in self._imported_earlier():
                 recording.note(("file", path))
-            look_again(recording, (text for code in recording.executed for text in texts(code)))
+            look_again(recording, (text for code in recording.executed for text in texts(code)), ())
             versions = {fact: world.state(fact) for fact in sorted(editable)}
             facts = recording.all_facts() | versions | self._installation
             outdated = world.outdated(versions | {("installation", ""): facts["installation", ""]})
@@ -134,9 +133,9 @@ class _UnobservedStore(Store):
         with muted():
             return super().get(key)
 
-    def put(self, key: str, value: object) -> None:
+    def put_all(self, values: Mapping[str, object]) -> None:
         with muted():
-            super().put(key, value)
+            super().put_all(values)
 
 
 _sessions: list[Scope] = []

@@ -1,6 +1,6 @@
 """Imports a project's modules from source, and leaves no trace of them afterwards."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH109, PTH113, PTH118, PTH206, PTH208
 
 import linecache
 import os
@@ -14,12 +14,29 @@ from types import CodeType, ModuleType
 
 from truedeck.compute import files, recording
 from truedeck.compute.places import ENGINE, is_installed, loaded_sources, within
+from truedeck.problems import LectureError, explain
 
 
 class SourceLoader(SourceFileLoader):
     """A .pyc is trusted by size and whole seconds, so it would hide a quick edit."""
 
     loads_project = True
+
+    def __init__(self, name: str, path: str, modules: dict[str, ModuleType]) -> None:
+        super().__init__(name, path)
+        self._modules = modules
+
+    def exec_module(self, module: ModuleType) -> None:
+        """`import words` and `from . import words` give one module, so no slide lands in a second copy."""
+        first = self._modules.setdefault(self.path, module)
+        if first is not module:
+            sys.modules[self.name] = first
+            return
+        try:
+            super().exec_module(module)
+        except BaseException:
+            del self._modules[self.path]
+            raise
 
     def get_code(self, fullname: str) -> CodeType:
         source = self.get_data(self.path)
@@ -42,6 +59,7 @@ class Finder:
         self._outermost = os.path.relpath(folder, root).split(os.sep)[0]
         self.foreign = [each for each in map(os.path.abspath, sys.path) if each not in self.folders]
         self.found: set[str] = set()
+        self.modules: dict[str, ModuleType] = {}
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -53,7 +71,7 @@ class Finder:
             return None
         self.found.add(name.partition(".")[0])
         if isinstance(spec.loader, SourceFileLoader):
-            spec.loader = SourceLoader(name, spec.loader.path)
+            spec.loader = SourceLoader(name, spec.loader.path, self.modules)
         return spec
 
     def top_level(self, name: str) -> ModuleSpec | None:
@@ -76,6 +94,28 @@ class Finder:
             if any(each.find_spec(name, None) for each in others if not isinstance(each, Finder)):
                 return None
         return spec
+
+    @contextmanager
+    def explaining_name_clashes(self) -> Iterator[None]:
+        try:
+            yield
+        except (AttributeError, ImportError) as error:
+            module = getattr(error, "obj", None)
+            name = (
+                module.__name__
+                if isinstance(module, ModuleType)
+                else isinstance(error, ImportError) and error.name
+            )
+            if (
+                not name
+                or name in self.found
+                or not any(os.path.isfile(f"{os.path.join(each, name)}.py") for each in self.folders)
+            ):
+                raise
+            hint = f"\n  `import {name}` gives the installed module, not your {name}.py. Rename your file."
+            raise LectureError(
+                *(each._replace(message=each.message + hint) for each in explain(error))
+            ) from error
 
     def search(self, name: str, folders: list[str]) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, folders)
@@ -115,7 +155,8 @@ def entered(folder: str, root: str) -> Iterator[Finder]:
             sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
             undo.callback(sys.meta_path.remove, finder)
             os.chdir(folder)
-        yield finder
+        with finder.explaining_name_clashes():
+            yield finder
 
 
 def _namesakes(finder: Finder) -> set[str]:

@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -10,6 +11,17 @@ from typing import Any
 SIZE_LIMIT = 2 * 1024**3
 # The cache folder may be one that the user chose and uses for other things.
 _FOLDER = "truedeck-store"
+_PASSING = (
+    "FULL",
+    "IOERR",
+    "CANTOPEN",
+    "READONLY",
+    "LOCKED",
+    "PROTOCOL",
+    "NOMEM",
+    "MemoryError",
+    "Recursion",
+)
 _CHECKSUM_SIZE = sha256().digest_size
 
 
@@ -18,6 +30,7 @@ class Store:
         self.folder = Path(cache_dir).absolute() / _FOLDER
         self.size_limit = size_limit
         self._cache: Any = None
+        self._is_stuck = False
 
     def get(self, key: str) -> object | None:
         try:
@@ -36,14 +49,21 @@ class Store:
         return None
 
     def put(self, key: str, value: object) -> None:
-        data = pickle.dumps(value, protocol=5)
-        if len(data) > self.size_limit // 2:
-            return
+        self.put_all({key: value})
+
+    def put_all(self, values: Mapping[str, object]) -> None:
+        """In one transaction, which is quicker than one by one."""
+        pickled = {key: pickle.dumps(value, protocol=5) for key, value in values.items()}
         for _ in range(2):
             try:
                 cache = self._opened()
-                cache.set(_name(key), _checksum(key, data) + data)
-                self._make_room(cache)
+                with cache.transact():
+                    for key, data in pickled.items():
+                        # Deleting first moves a rewritten entry to the end of the queue for eviction.
+                        cache.delete(_name(key))
+                        if len(data) < self.size_limit // 3:
+                            cache.set(_name(key), _checksum(key, data) + data)
+                    self._make_room(cache)
                 return
             except Exception as error:
                 if not self._recover(error):
@@ -51,12 +71,14 @@ class Store:
 
     def close(self) -> None:
         """Let go of the files. The next `get` or `put` opens them again."""
-        cache, self._cache = self._cache, None
+        cache, self._cache, self._is_stuck = self._cache, None, False
         if cache is not None:
             with suppress(Exception):
                 cache.close()
 
     def _opened(self) -> Any:
+        if self._is_stuck:
+            raise TimeoutError
         if self._cache is None:
             import diskcache
 
@@ -64,7 +86,10 @@ class Store:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 (self.folder / ".gitignore").write_text("*\n")
             # With every value inside the database, a killed writer leaves no stray file behind.
-            self._cache = diskcache.Cache(self.folder, timeout=10, disk_min_file_size=2**62, cull_limit=0)
+            # Checksums catch what a power cut breaks, so nothing waits for the disk.
+            self._cache = diskcache.Cache(
+                self.folder, timeout=10, disk_min_file_size=2**62, cull_limit=0, sqlite_synchronous=0
+            )
         return self._cache
 
     def _make_room(self, cache: Any) -> None:
@@ -74,8 +99,10 @@ class Store:
 
     def _recover(self, error: Exception) -> bool:
         """Start afresh if the database is damaged; a full disk or a busy database is left to pass."""
-        cause = getattr(error, "sqlite_errorname", "")
-        damaged = cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"))
+        cause = getattr(error, "sqlite_errorname", type(error).__name__).removeprefix("SQLITE_")
+        # A suspended build may hold the lock for hours: wait for it once, not at every entry.
+        self._is_stuck |= cause.startswith(("BUSY", "Timeout"))
+        damaged = not (self._is_stuck or isinstance(error, OSError) or cause.startswith(_PASSING))
         if damaged:
             self.close()
             shutil.rmtree(self.folder, ignore_errors=True)

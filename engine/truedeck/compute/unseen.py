@@ -1,40 +1,38 @@
 """A second look for files that native code may have opened: those that the code's strings could name."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH100, PTH109, PTH112, PTH113, PTH118, PTH119, PTH208
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from truedeck.compute import files
-from truedeck.compute.places import is_installed
+from truedeck.compute.places import is_installed, within
 from truedeck.compute.recording import Recording
 
 _FILE_ENDING = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,11}\Z")
-_LONGEST_PATH = 1024
+_PATH = re.compile(r"[^\n\0]{1,1024}")
+_UP = os.pardir + os.sep
+_READ_THROUGH_PYTHON = {"truedeck", "numpy", "torch", "pandas", "safetensors", "PIL", "matplotlib"}
 # A lecture may lie in a home folder, and a vocabulary is a great many strings.
 _MOST_FILES = 20_000
 _MOST_PLAIN_NAMES = 500
 
 
-def look_again(recording: Recording, texts: Iterable[object]) -> None:
-    names = {
-        each
-        for each in texts
-        if isinstance(each, str) and 0 < len(each) < _LONGEST_PATH and "\n" not in each and "\0" not in each
-    }
-    endings = {each for each in names if _FILE_ENDING.search(each)}
+def look_again(recording: Recording, texts: Iterable[object], libraries: Iterable[str]) -> None:
+    names = {each for each in texts if isinstance(each, str) and _PATH.fullmatch(each)}
+    endings = {each for each in names if _FILE_ENDING.search(each) and not each.endswith(".py")}
     plain = sorted(names - endings, key=lambda each: (os.sep not in each, each))[:_MOST_PLAIN_NAMES]
-    named = {each for each in (*endings, *plain) if os.path.isfile(each)}
     opened = recording.opened()
-    # What is left may be the end of a path that was put together, as in f"{name}.parquet".
-    pieces = tuple(os.path.normpath(each) for each in endings - named if not each.endswith(".py"))
-    pieces = tuple(each for each in pieces if not any(path.endswith(each) for path in opened))
-    if pieces:
-        course = islice(_course_files(recording.world.root), _MOST_FILES)
-        named |= {path for path in course if path.endswith(pieces)}
-    for path in sorted(named):
+    suspects = {each for each in (*endings, *plain) if os.path.isfile(each)}
+    suspects |= _put_together(endings, opened, recording.world.root)
+    if _may_read_natively(libraries):
+        suspects |= _handled(recording, plain)
+        for name in sorted(endings - suspects)[:_MOST_PLAIN_NAMES]:
+            recording.note(("presence", name))
+    for path in sorted(suspects):
         whole = os.path.abspath(path)
         if whole not in opened and not path.endswith(".py") and not is_installed(whole):
             recording.note(("file", path))
@@ -42,10 +40,42 @@ def look_again(recording: Recording, texts: Iterable[object]) -> None:
                 recording.doubt(f"{os.path.basename(path)} changed meanwhile")
 
 
+def _put_together(endings: set[str], opened: set[str], root: str) -> set[str]:
+    """The course's files that end in a string which explains no opened file, as in f"{name}.parquet"."""
+    pieces = {
+        each[each.rindex(".") :] if "{" in each or "%" in each else os.path.normpath(each).replace(_UP, "")
+        for each in endings
+    }
+    unexplained = tuple(each for each in pieces if not any(path.endswith(each) for path in opened))
+    course = islice(_course_files(root), _MOST_FILES) if unexplained else ()
+    return {path for path in course if path.endswith(unexplained)}
+
+
+def _may_read_natively(libraries: Iterable[str]) -> bool:
+    through_python = _READ_THROUGH_PYTHON - ({"pandas"} if "pyarrow" in sys.modules else set())
+    return any(each.partition(".")[0] not in through_python for each in libraries)
+
+
+def _handled(recording: Recording, names: list[str]) -> set[str]:
+    """The course's files that the code tested for, or that lie in a folder that it listed or named."""
+    root, found = recording.world.root, set()
+    for kind, name in list(recording.facts):
+        if kind in ("presence", "listing") and within(os.path.abspath(name), root):
+            listed = kind == "listing" and os.path.isdir(name)
+            found |= {os.path.join(name, each) for each in os.listdir(name)} if listed else {name}
+    for name in names:
+        whole = os.path.abspath(name)
+        if within(whole, root) and not within(os.getcwd(), whole) and os.path.isdir(name):
+            recording.note(("listing", name))
+            found |= set(islice(_course_files(name), _MOST_FILES))
+    return {each for each in found if os.path.isfile(each)}
+
+
 def _course_files(root: str) -> Iterator[str]:
     for folder, folders, names in os.walk(root):
         if "pyvenv.cfg" in names:
             folders.clear()
+            continue
         skipped = ("__pycache__", "node_modules", "truedeck-store", "build")
         folders[:] = sorted(each for each in folders if each[0] != "." and each not in skipped)
         yield from (os.path.join(folder, each) for each in names)

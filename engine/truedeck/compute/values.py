@@ -4,6 +4,7 @@ import copyreg
 import marshal
 import os
 import sys
+from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from functools import cached_property
@@ -51,6 +52,7 @@ class Encoder:
         self._root_bytes = root.encode(errors="surrogatepass")
         self._done: dict[int, tuple[object, bytes]] = {}
         self._open: dict[int, int] = {}
+        self._lazy_names: dict[type, list[str]] = {}
         self._parameters = 0
 
     def encode(self, value: Any) -> bytes:
@@ -87,8 +89,8 @@ class Encoder:
     def _composite(self, value: Any, kind: type) -> bytes:
         if kind is list or kind is tuple:
             return self.all(b"list" if kind is list else b"tuple", value)
-        if kind is dict or kind is MappingProxyType:
-            return self.all(b"dict", value.keys()) + self.all(b"", value.values())
+        if kind is dict or kind is MappingProxyType or (kind is OrderedDict and not vars(value)):
+            return self.all(kind.__name__.encode(), value.keys()) + self.all(b"", value.values())
         if kind is FunctionType or issubclass(kind, type | ModuleType):
             return self.refer(value)
         if issubclass(kind, set | frozenset):
@@ -135,17 +137,14 @@ class Encoder:
         if _is_a(kind, "pandas", "Series"):
             return kind, value.index, value.name, value.attrs, value.array
         if _is_a(kind, "pandas", "Index"):
-            return (
-                kind,
-                list(value.names),
-                repr(value.dtype),
-                repr(getattr(value, "freq", None)),
-                value.to_numpy(),
-            )
+            content = value.to_numpy() if _is_a(kind, "pandas", "MultiIndex") else value.array
+            return kind, list(value.names), repr(getattr(value, "freq", None)), content
         if _is_a(kind, "pandas", "Categorical"):
             return kind, value.categories, value.codes, value.ordered
         if _is_a(kind, "pandas.api.extensions", "ExtensionArray"):
-            return kind, repr(value.dtype), value.to_numpy()
+            # Integers with gaps would come out as floats, and lose digits.
+            exact = None if _is_a(kind, "pandas.arrays", "NumpyExtensionArray") else object
+            return kind, repr(value.dtype), value.to_numpy(dtype=exact)
         return None
 
     def _tensor_parts(self, tensor: Any, kind: type) -> tuple[object, ...]:
@@ -167,7 +166,7 @@ class Encoder:
                 return "ambient", name, sys.modules[module]
         state = getattr(value, "__dict__", None)
         if state is not None:
-            self.unfilled += [(state, name) for name in _cached_properties(kind) if name not in state]
+            self.unfilled += [(state, name) for name in self._cached_properties(kind) if name not in state]
         reduce = copyreg.dispatch_table.get(kind)
         parts: Any = reduce(value) if reduce else value.__reduce_ex__(4)
         if isinstance(parts, str):
@@ -176,6 +175,12 @@ class Encoder:
         # A class of the lecturer's may leave out of its pickle something that a function reads.
         hidden = state if self.refer(kind).startswith(b"own") else None
         return kind, *parts[:3], items, hidden
+
+    def _cached_properties(self, kind: type) -> list[str]:
+        if kind not in self._lazy_names:
+            members = (each for base in kind.__mro__[:-1] for each in vars(base).items())
+            self._lazy_names[kind] = [name for name, each in members if type(each) is cached_property]
+        return self._lazy_names[kind]
 
 
 def _is_a(kind: type, module: str, name: str) -> bool:
@@ -191,12 +196,3 @@ def _array_content(array: Any) -> object:
 
 def _public(names: dict[str, object]) -> dict[str, object]:
     return {name: each for name, each in names.items() if not name.endswith("_")}
-
-
-def _cached_properties(kind: type) -> list[str]:
-    return [
-        name
-        for base in kind.__mro__[:-1]
-        for name, each in vars(base).items()
-        if type(each) is cached_property
-    ]

@@ -1,6 +1,6 @@
 """Sees what running code asks of the system: through Python's audit hook, and wrappers where it is blind."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH100, PTH109, PTH110, PTH113, PTH118, PTH120, PTH202
 
 import os
 import sys
@@ -20,7 +20,13 @@ _BYSTANDERS = (
     "<frozen zipimport",
     *(
         os.path.join(os.path.dirname(os.__file__), each)
-        for each in ("warnings.py", "_py_warnings.py", "traceback.py", "logging", "importlib/metadata")
+        for each in (
+            "warnings.py",
+            "_py_warnings.py",
+            "traceback.py",
+            "logging",
+            f"importlib{os.sep}metadata",
+        )
     ),
 )
 _set_by_libraries: set[str] = set()
@@ -55,8 +61,10 @@ def _owner(file: str) -> str:
 
 
 def _asker(frame: FrameType | None) -> str | None:
-    """ "project" or "library", whichever is nearer to the request; None if it does not count."""
+    """Which of "project" and "library" is nearer to the request; None if the request does not count."""
     asker = None
+    if frame and frame.f_code.co_name == "get_data":  # pkgutil reads data files through the import system.
+        frame = frame.f_back
     while frame:
         owner = _owner(frame.f_code.co_filename)
         if owner == "bystander":
@@ -132,10 +140,13 @@ def _unpickled(frame: FrameType, module: str, name: str) -> None:
 
 
 def _set_variable(frame: FrameType, key: Any, *_: Any) -> None:
-    if _asker(frame) != "project":
-        _set_by_libraries.add(os.fsdecode(key))
+    name = os.fsdecode(key)
+    if _asker(frame) == "project":
+        active[-1].variables_before.setdefault(name, os.environ.get(name))
+    else:
+        _set_by_libraries.add(name)
     for recording in active:
-        recording.note_write(("variable", os.fsdecode(key)))
+        recording.note_write(("variable", name))
 
 
 def _started_program(frame: FrameType, *_: Any) -> None:
@@ -159,6 +170,7 @@ _AUDITED: dict[str, Callable[..., None]] = {
     "exec": _executed,
     "pickle.find_class": _unpickled,
     "os.putenv": _set_variable,
+    "os.unsetenv": _set_variable,
     "os.fork": _forked,
     **dict.fromkeys(("subprocess.Popen", "os.system", "os.spawn", "os.posix_spawn"), _started_program),
 }

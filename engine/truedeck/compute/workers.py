@@ -94,8 +94,7 @@ def _serve(
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         lifeline[1].close()
         threading.Thread(target=_die_with_parent, args=(lifeline[0],), daemon=True).start()
-        Call.in_worker = True
-        Call.lock_for = staticmethod(lambda key: FileLock(locks / key))
+        Call.locks = lambda key: FileLock(locks / key)
         for call in calls.values():
             call.scope.report = parent.send
         while True:
