@@ -63,7 +63,7 @@ class Store:
                         cache.delete(_name(key))
                         if len(data) < self.size_limit // 3:
                             cache.set(_name(key), _checksum(key, data) + data)
-                    self._make_room(cache)
+                self._make_room(cache)
                 return
             except Exception as error:
                 if not self._recover(error):
