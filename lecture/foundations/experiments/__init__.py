@@ -17,9 +17,10 @@ def train_all() -> None:
     """Run every training on all cores, the longest first, so that the slides find their results cached."""
     models = [(attention, seed) for attention in (True, False) for seed in sequences.SEEDS]
     together(
+        *(partial(sequences.feeding, how) for how in sequences.FEEDINGS),
         *(partial(sequences.translator, *model) for model in models),
         *(partial(sequences.reverser, *model) for model in models),
-        *(partial(sequences.feeding, how) for how in sequences.FEEDINGS),
+        sequences.aligner,
         *(partial(words.rare_words, method) for method in words.METHODS),
         words.two_banks,
         language.neural,

@@ -126,6 +126,17 @@ def _sequence_cards() -> list[Card]:
                 "State of 32. It is told the length.",
             ),
         ]
+    aligner = sequences.aligner()
+    cards.append(
+        _card(
+            "GRU translator whose attention is drawn",
+            aligner.parameters,
+            f"{aligner.trained_on:,} English–Hindi pairs of 1 or 2 clauses",
+            "held-out tokens right, averaged over the lengths",
+            aligner.tokens_right.mean(),
+            "Twice the vocabulary, which makes it lean on attention and gives clearer weights.",
+        )
+    )
     for how in sequences.FEEDINGS:
         fed = sequences.feeding(how)
         data, choices = (

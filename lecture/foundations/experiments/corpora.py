@@ -162,11 +162,26 @@ def is_about_pets(sentence: str) -> bool:
 
 
 # English to Hindi. The verb moves to the end and agrees with its subject; the adjective agrees with its noun.
+# 0 is masculine and 1 feminine.
 
-_SUBJECTS = {"raghav": ("राघव", 0), "priya": ("प्रिया", 1), "kabir": ("कबीर", 0), "meera": ("मीरा", 1)}
-_VERBS = {"buys": ("खरीदता", "खरीदती"), "sells": ("बेचता", "बेचती"), "brings": ("लाता", "लाती")}
-_ADJECTIVES = {"fresh": ("ताज़ा", "ताज़ी"), "hot": ("गरम", "गरम"), "cold": ("ठंडा", "ठंडी")}
-_OBJECTS = {"milk": ("दूध", 0), "tea": ("चाय", 1), "food": ("खाना", 0), "bread": ("रोटी", 1)}
+# fmt: off
+_SUBJECTS = {
+    "raghav": ("राघव", 0), "priya": ("प्रिया", 1), "kabir": ("कबीर", 0), "meera": ("मीरा", 1),
+    "arjun": ("अर्जुन", 0), "neha": ("नेहा", 1), "mohan": ("मोहन", 0), "asha": ("आशा", 1),
+}
+_VERBS = {
+    "buys": ("खरीदता", "खरीदती"), "sells": ("बेचता", "बेचती"), "brings": ("लाता", "लाती"),
+    "wants": ("चाहता", "चाहती"), "sends": ("भेजता", "भेजती"), "serves": ("परोसता", "परोसती"),
+}
+_ADJECTIVES = {
+    "fresh": ("ताज़ा", "ताज़ी"), "hot": ("गरम", "गरम"), "cold": ("ठंडा", "ठंडी"),
+    "good": ("अच्छा", "अच्छी"), "cheap": ("सस्ता", "सस्ती"), "sweet": ("मीठा", "मीठी"),
+}
+_OBJECTS = {
+    "milk": ("दूध", 0), "tea": ("चाय", 1), "food": ("खाना", 0), "bread": ("रोटी", 1),
+    "water": ("पानी", 0), "coffee": ("कॉफ़ी", 1), "juice": ("रस", 0), "chutney": ("चटनी", 1),
+}
+# fmt: on
 
 
 def translated(english: str) -> str:
@@ -179,9 +194,10 @@ def translated(english: str) -> str:
     return " और ".join(clauses)
 
 
-def translations(clauses: int, count: int, seed: int) -> list[tuple[str, str]]:
-    """Random (English, Hindi) pairs. The English has 4 words a clause, and "and" between clauses."""
-    clause = " ".join("{" + "|".join(words) + "}" for words in (_SUBJECTS, _VERBS, _ADJECTIVES, _OBJECTS))
+def translations(clauses: int, count: int, seed: int, *, all_words: bool = False) -> list[tuple[str, str]]:
+    """Random (English, Hindi) pairs, from the first half of each list of words or from all of it."""
+    lists = [list(words) for words in (_SUBJECTS, _VERBS, _ADJECTIVES, _OBJECTS)]
+    clause = " ".join("{" + "|".join(each if all_words else each[: len(each) // 2]) + "}" for each in lists)
     sources = from_grammar({}, " and ".join([clause] * clauses), count, seed=seed)
     return [(english, translated(english)) for english in sources]
 

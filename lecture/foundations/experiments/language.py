@@ -1,6 +1,7 @@
 """Predicting the next word: counts, smoothing, the neural n-gram and perplexity."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -146,7 +147,11 @@ def tokenizers() -> dict[str, Tokenized]:
 
     By token, the character model looks far better. By word, which is the same for both, it is far worse.
     """
-    splitters = {"words": str.split, "characters": lambda text: list(text.replace(" ", "_"))}
+
+    def characters(text: str) -> list[str]:
+        return list(text.replace(" ", "_"))
+
+    splitters: dict[str, Callable[[str], list[str]]] = {"words": str.split, "characters": characters}
     words = sum(len(text.split()) + 1 for text in corpora.pets_test())
     results = {}
     for name, split in splitters.items():

@@ -10,6 +10,7 @@ from truedeck.models import Array, Words, foundations
 from . import corpora
 
 SEEDS = (0, 1, 2)
+FEEDING_SEEDS = (0, 1, 2, 3, 4)
 FEEDINGS: tuple[foundations.Feeding, ...] = ("teacher forcing", "scheduled sampling", "free running")
 SHORT = "priya buys cold milk"
 LONG = "priya buys cold milk and kabir sells hot tea"
@@ -24,7 +25,7 @@ AFTER_ERROR = 4
 class Translator:
     short: foundations.Translation  # of `SHORT`; `corpora.translated(SHORT)` is the right answer
     long: foundations.Translation  # of `LONG`; training had neither sentence
-    tokens_right: Array  # for each of `SOURCE_LENGTHS`, on sentences that training did not have
+    tokens_right: Array  # for each number of clauses, on sentences that training did not have
     sentences_right: Array
     losses: Array
     trained_on: int
@@ -36,15 +37,28 @@ def translator(attention: bool, seed: int) -> Translator:
     """English to Hindi, with 32 numbers of state, trained by teacher forcing.
 
     For the unrolled model, draw `translator(False, 0).short`: `.encoder.states`, `.context`,
-    `.decoder.tokens`, `.decoder.states` and `.output`. For attention, draw `translator(True, 0).short` or
-    `.long`: `.attention.scores`, `.weights` and `.contexts` have a row for each word of `.output`. A state
-    holds the words before it too, so the weight may fall just after the word that is being translated.
+    `.decoder.tokens`, `.decoder.states` and `.output`. Its `.long` goes wrong in the second clause.
+    For attention's weights, draw `aligner()`.
     """
-    tests = [
-        corpora.translations(clauses, 100 if clauses > 1 else 20, seed=10 + clauses) for clauses in CLAUSES
-    ]
+    return _translator(CLAUSES, attention=attention, all_words=False, seed=seed)
+
+
+@computed
+def aligner() -> Translator:
+    """The translator with attention, on 1 or 2 clauses and twice the vocabulary.
+
+    In `.short` and `.long`, `.attention.scores`, `.weights` and `.contexts` have a row for each word of
+    `.output`. Row 3 writes the verb, which Hindi puts after its object. Nothing told it where to look.
+    With fewer words, its own state carries some of them, and the weights are harder to read.
+    """
+    return _translator(CLAUSES[:2], attention=True, all_words=True, seed=0)
+
+
+def _translator(sizes: tuple[int, ...], *, attention: bool, all_words: bool, seed: int) -> Translator:
+    # Only 144 single clauses can be made from half of the words, so few of those are held out.
+    tests = [corpora.translations(n, 100 if n > 1 else 20, 10 + n, all_words=all_words) for n in sizes]
     kept_out = {SHORT, LONG, *(english for test in tests for english, _ in test)}
-    drawn = [pair for clauses in CLAUSES for pair in corpora.translations(clauses, 600, seed=clauses)]
+    drawn = [pair for n in sizes for pair in corpora.translations(n, 600, n, all_words=all_words)]
     pairs = [pair for pair in drawn if pair[0] not in kept_out]
     model = foundations.train_seq2seq(pairs, attention=attention, steps=240, seed=seed)
     right = [np.array(foundations.right_tokens(model, test)) for test in tests]
@@ -84,10 +98,10 @@ class ByLength:
 
 
 def bottleneck(attention: bool) -> ByLength:
-    """Translation against length. One vector serves for one clause and fails on two; attention holds up.
+    """Translation against length. Draw `tokens_right`: whole sentences vary too much between seeds.
 
-    Both have the same short training. This shows what each learns in that time, not all that 32 numbers
-    could hold.
+    One vector gets most tokens of one clause, and under half of two; attention gets nearly all of three.
+    Both have the same short training: it shows what each learns in that time, not what 32 numbers can hold.
     """
     return _by_length(SOURCE_LENGTHS, [translator(attention, seed) for seed in SEEDS])
 
@@ -126,11 +140,17 @@ class Fed:
 
 @computed
 def feeding(how: foundations.Feeding) -> Fed:
-    """Runs of the alphabet ("5 from c" is "c d e f g"), without attention, for each of `FEEDINGS`."""
+    """Runs of the alphabet ("5 from c" is "c d e f g"), without attention, for each of `FEEDINGS`.
+
+    Teacher forcing learns sooner than free running, and one wrong letter spoils most of those after it.
+    Scheduled sampling does not cure that here: once it feeds the model its own letters, they are nearly
+    all right. Free running, which lived on its own errors, recovers a little more often.
+    """
     pairs = corpora.letter_runs()
     held_out, training = pairs[:25], pairs[25:]
     runs = [
-        foundations.train_seq2seq(training, feeding=how, steps=120, watch=held_out, seed=s) for s in SEEDS
+        foundations.train_seq2seq(training, feeding=how, steps=120, watch=held_out, seed=s)
+        for s in FEEDING_SEEDS
     ]
     long = [(source, target) for source, target in held_out if len(target.split()) >= 2 + AFTER_ERROR]
     errors = [{1: _far_from(target.split()[1])} for _, target in long]

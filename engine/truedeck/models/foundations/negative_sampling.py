@@ -11,7 +11,7 @@ from truedeck.models.trace import Array, Ids, Words
 
 def noise_distribution(counts: Ids) -> Array:
     """The chance of each word as a negative: its count to the power ¾, which lifts the rare words."""
-    return np.divide(counts**0.75, (counts**0.75).sum())
+    return np.asarray(counts**0.75 / (counts**0.75).sum())
 
 
 @dataclass(frozen=True)

@@ -79,9 +79,9 @@ class NGrams:
         """Take `discount` from each count, and share that out as the shorter context would."""
         counts = self._row(context)
         if not context:
-            return np.divide(counts, counts.sum())
+            return np.asarray(counts / counts.sum())
         shorter = self._kneser_ney(context[1:])
         if not counts.any():
             return shorter
         freed = self.discount * np.count_nonzero(counts)
-        return np.divide(np.maximum(counts - self.discount, 0) + freed * shorter, counts.sum())
+        return np.asarray((np.maximum(counts - self.discount, 0) + freed * shorter) / counts.sum())

@@ -41,7 +41,7 @@ class Seq2Seq(nn.Module):
 
     def forward(self, source: Tensor, given: Tensor) -> Pass:
         """`source` is padded with 0. `given` is (batch, outputs): what is fed back for each output."""
-        state, encoder = torch.zeros(len(source), self.encoder.hidden), []
+        state, encoder = self.predict.weight.new_zeros(len(source), self.encoder.hidden), []
         for ids in source.T:
             encoder.append(self.encoder(ids, state))
             state = encoder[-1].state

@@ -92,7 +92,8 @@ def train_seq2seq(
         if step % _WATCH_EVERY == 0:
             note(step)
         (group,) = minibatch(1, group_of)
-        return _loss(model, *minibatch(32, *groups[int(group)]), _TRUTH[feeding](step / steps))
+        source, target = minibatch(32, *groups[int(group)])
+        return _loss(model, source, target, _TRUTH[feeding](step / steps))
 
     with reproducible(seed):
         vocabularies = Vocabulary(sources), Vocabulary(targets, specials=[START, END])
@@ -101,7 +102,7 @@ def train_seq2seq(
         group_of = torch.tensor([len(source) // 3 for source in sources])
         groups = {
             group: _batch(model, [pairs[row] for row in (group_of == group).nonzero()[:, 0].tolist()])
-            for group in group_of.unique().tolist()
+            for group in set(group_of.tolist())
         }
         model.losses = train(model, loss, steps=steps)
     note(steps)

@@ -22,7 +22,7 @@ def unit(vectors: Array) -> Array:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     if not lengths.all():
         raise ValueError("A vector of zeros has no direction, so it has no cosine with any other.")
-    return np.divide(vectors, lengths)
+    return np.asarray(vectors / lengths)
 
 
 class Comparison(NamedTuple):

@@ -27,7 +27,7 @@ _LARGEST_BATCH = 2048
 
 def rows_of(table: Tensor, ids: Tensor) -> Tensor:
     """`table[ids]`, by the call whose gradient is quickest."""
-    return table.index_select(0, ids.flatten()).unflatten(0, ids.shape)
+    return table.index_select(0, ids.flatten()).view(*ids.shape, -1)
 
 
 def negative_sampling_loss(vectors: Tensor, outputs: Tensor, weights: Tensor) -> Tensor:
@@ -141,11 +141,11 @@ def train_fasttext(
     bags = [np.array([own, *(row[ngram] for ngram in ngrams)]) for own, ngrams in enumerate(spellings)]
 
     def vectors_of(ids: Tensor) -> Tensor:
-        present, places = ids.unique(return_inverse=True)
+        present, places = np.unique(ids.numpy(), return_inverse=True)
         chosen = [bags[each] for each in present.tolist()]
         offsets = torch.from_numpy(np.cumsum([0, *map(len, chosen[:-1])]))
         means = embedding_bag(torch.from_numpy(np.concatenate(chosen)), tables.inputs, offsets, mode="mean")
-        return rows_of(means, places)
+        return rows_of(means, torch.from_numpy(places))
 
     def skip_gram(centres: Tensor, contexts: Tensor, weights: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         return vectors_of(centres), contexts, weights

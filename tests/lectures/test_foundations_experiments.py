@@ -1,0 +1,167 @@
+"""What the experiments' docstrings say is so. Results come from the lecture's own cache, when it is warm."""
+
+import math
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from lecture.foundations.experiments import (
+    cards,
+    corpora,
+    counting,
+    decoding,
+    language,
+    sequences,
+    train_all,
+    words,
+)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def trained():
+    train_all()
+
+
+def test_counts_ignore_order_and_tf_idf_drops_the():
+    assert np.array_equal(*counting.dog_bites_man().counts)
+    table = counting.tf_idf()
+    assert table.words[table.counts[0].argmax()] == "the"
+    assert table.weights[0, table.column("the")] == 0
+    assert table.words[table.weights[0].argmax()] == "mitochondria"
+
+
+def test_the_classifier_gets_its_held_out_headlines():
+    result = counting.classifier()
+    assert result.batch.predictions == result.truth
+    assert result.accuracy > 0.9
+
+
+def test_cosine_and_distance_disagree_about_a_longer_document():
+    _, longer, other = counting.repeated_document()
+    assert longer.cosine > other.cosine
+    assert longer.distance > other.distance
+
+
+def test_queen_comes_first_for_skip_gram_but_not_for_glove():
+    assert words.geometry().queen_first >= 4
+    assert words.glove().queen_first == 0
+    assert words.glove().own_kind.max() < min(map(words.own_kind, words.word2vec("skip-gram")))
+
+
+def test_skip_gram_is_no_better_on_rare_words():
+    cbow, skip_gram = map(words.rare_words, words.METHODS)
+    assert cbow.common.min() == skip_gram.common.min() == 1
+    assert skip_gram.rare.mean() < cbow.rare.mean()
+    assert skip_gram.rare.max() > cbow.rare.min()
+    text = " ".join(corpora.kingdom_with_rare_words(words.RARE_COUNT)).split()
+    assert {text.count(word) for word in words.RARE} == {words.RARE_COUNT}
+
+
+def test_a_small_window_finds_roles_and_a_large_one_trades():
+    small, large = words.window(2), words.window(10)
+    assert small.same_role.min() > 0.9 > 0.5 > large.same_role.max()
+    assert large.same_trade.min() > 0.7 > 0.3 > small.same_trade.max()
+
+
+def test_an_update_favours_the_true_pair():
+    update = words.update()
+    assert update.words.count("rules") == 1
+    assert update.after.probabilities[0] > update.before.probabilities[0]
+    assert update.after.loss < update.before.loss
+
+
+def test_fasttext_follows_spelling():
+    unseen = words.fasttext().unseen
+    assert not any(each.spelling.seen for each in unseen.values())
+    assert {rank for word in ("kingdom", "vilage", "chese") for rank in unseen[word].ranks} == {1}
+    assert unseen["cattle"].neighbours[0].word == "castle"
+
+
+def test_the_encoder_separates_the_two_banks():
+    banks = words.two_banks()
+    assert np.array_equal(banks.river.static[4], banks.money.static[4])
+    assert banks.same_sense.min() > banks.other_sense.max() + 0.3
+
+
+def test_only_the_neural_model_tells_dark_cat_from_dark_fish():
+    chances = language.dark_cat()
+    assert chances["none"][1] == 0
+    assert all(0 < chances[name][1] <= chances[name][2] for name in ("add-one", "kneser-ney"))
+    _, cat, fish = language.neural().probes.T
+    assert (cat > 5 * fish).all()
+    assert cat.min() > chances["add-one"][1]
+
+
+def test_perplexity_ranks_the_models_but_not_the_tokenizers():
+    scores = {name: score.value for name, score in language.perplexities().items()}
+    assert sorted(scores, key=scores.get) == [
+        "neural",
+        "kneser-ney",
+        "add-one",
+        "unigram",
+        "uniform",
+        "trigram",
+    ]
+    assert math.isinf(scores["trigram"])
+    by_word, by_character = language.tokenizers().values()
+    assert by_character.per_token < by_word.per_token == pytest.approx(by_word.per_word)
+    assert by_character.per_word > by_word.per_word
+
+
+def test_the_beam_beats_greedy_with_a_sentence_as_long():
+    (greedy, _), best = decoding.greedy(), decoding.beam().best
+    assert len(best.words) == len(greedy.words)
+    assert best.probability > 1.3 * greedy.probability
+
+
+def test_top_p_adapts_and_heat_trades_sense_for_variety():
+    assert all(
+        decoding.pool(decoding.SURE, p=p).size < decoding.pool(decoding.UNSURE, p=p).size for p in decoding.PS
+    )
+    cold, hot = decoding.samples(temperature=0.5), decoding.samples(temperature=2.0)
+    assert cold.share_valid > hot.share_valid
+    assert cold.different < hot.different
+
+
+def test_the_grammar_knows_its_own_sentences():
+    assert all(map(corpora.is_about_pets, corpora.pets() + corpora.pets_test()))
+    assert not any(map(corpora.is_about_pets, ["the cat drinks fish", "the dark fish is cold", "the cat"]))
+
+
+def test_one_vector_is_a_bottleneck_on_every_seed():
+    fixed, attending = (sequences.bottleneck(attention).tokens_right for attention in (False, True))
+    assert fixed[:, 0].min() > 0.7
+    assert fixed[:, 1:].max() < 0.5 < 0.8 < attending.min()
+    fixed, attending = (sequences.reversal_bottleneck(attention).tokens_right for attention in (False, True))
+    assert (attending.min(axis=0) > fixed.max(axis=0))[3:].all()
+
+
+def test_the_translations_on_show_are_right_and_attention_finds_each_word():
+    assert " ".join(sequences.translator(False, 0).short.output[:-1]) == "प्रिया ठंडा दूध खरीदती है"
+    long = sequences.aligner().long
+    assert " ".join(long.output[:-1]) == corpora.translated(sequences.LONG)
+    read = [long.encoder.tokens[at] for at in long.attention.weights.argmax(axis=1)]
+    assert " ".join(read[:4] + read[5:10]) == "priya cold milk buys and kabir hot tea sells"
+
+
+def test_teacher_forcing_learns_sooner_and_one_error_spoils_the_rest():
+    forced, scheduled, free = map(sequences.feeding, sequences.FEEDINGS)
+    assert forced.tokens_right[:, 3].min() > free.tokens_right[:, 3].max()
+    assert all(fed.after_error.mean() < fed.undisturbed.mean() / 2 for fed in (forced, scheduled))
+    slip = sequences.compounding()
+    assert slip.misled.output[0] == slip.target[0]
+    assert set(slip.misled.output[1:]).isdisjoint(slip.target)
+
+
+def test_every_card_has_a_score_and_a_cached_run_needs_no_torch():
+    assert all(card.parameters > 0 and np.isfinite(card.scores).all() for card in cards.model_cards())
+    script = """
+import sys
+from lecture.foundations.experiments import cards, train_all
+train_all(), cards.model_cards()
+assert "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
