@@ -66,7 +66,9 @@ def test_a_variable_that_the_lecture_sets_is_no_input(course):
 
 @pytest.mark.parametrize("name", ["data.txt", "__init__.py"])
 def test_an_edit_during_the_build_is_noticed(course, name):
-    source = f"import pathlib\nresult = pathlib.Path('data.txt').read_text()\npathlib.Path({name!r}).write_text('2')"
+    source = (
+        f"from pathlib import Path\nresult = Path('data.txt').read_text()\nPath({name!r}).write_text('2')"
+    )
     course.lecture(source, {"data.txt": "1"}).build()
     assert not course.inputs.unchanged()
 
@@ -118,3 +120,10 @@ def test_the_engines_own_files_are_no_inputs(course):
         with session.unobserved():
             course.path("unseen").read_text()
         assert session.inputs().paths() == {course.path("seen")}
+
+
+def test_listed_files_that_an_unknown_library_may_read_are_inputs(course):
+    course.lecture("import click, os\nresult = os.listdir('IMAGES'.lower())", {"images/a": "1"}).build()
+    assert course.inputs.change() is None
+    course.write({"images/a": "2"})
+    assert not course.inputs.unchanged()

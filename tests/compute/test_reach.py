@@ -275,3 +275,48 @@ def test_a_lazy_package_is_not_loaded_and_only_its_part_of_the_engine_counts(cou
     assert course.build_apart() == ("(1, False)", "kept f(False) \n")
     course.build()
     assert {("source", "truedeck.models"), ("source", "truedeck.compute")} <= course.inputs.facts.keys()
+
+
+@pytest.mark.parametrize(
+    ("row", "change"),
+    [
+        ("Frozen((n, 'a'))", "Frozen.size = lambda self: 2"),
+        ("Frozen([n, 'a'])", "ROWS[0].words.pop()"),
+        ("Named((n, 'a'))", "Named.size = lambda self: 2"),
+        ("Open((n, 'a'))", "ROWS[0].words = ()"),
+        ("Frozen((n, 'a'))", "ROWS = tuple(Frozen((n, 'b')) for n in range(50))"),
+        ("[n, 'a']", "ROWS[0].pop()"),
+    ],
+)
+def test_a_long_corpus_is_followed_through_any_change(course, row, change):
+    course.lecture(f"""
+        import dataclasses, os, typing
+        @dataclasses.dataclass(frozen=True)
+        class Frozen: words: tuple
+        @dataclasses.dataclass
+        class Open: words: tuple
+        class Named(typing.NamedTuple): words: tuple
+        ROWS = tuple({row} for n in range(50))
+        @computed
+        def f(): return len(ROWS), os.urandom(8)
+        result = [f(), f()]
+        {change}
+        result.append(f())
+    """)
+    first, second, third = course.build()
+    assert first == second != third
+
+
+def test_a_module_that_registers_itself_when_imported_late_is_followed(course):
+    source = """
+        from .tools import MODELS
+        def load():
+            from . import late
+        @computed
+        def f(): return load() or MODELS[0]()
+        result = f()
+    """
+    files = {"tools.py": "MODELS = []", "late.py": "from .tools import MODELS\nMODELS.append(lambda: 1)"}
+    assert course.lecture(source, files).build() == 1
+    course.edit("late.py", "1", "2")
+    assert course.build() == 2

@@ -328,3 +328,21 @@ def test_an_editable_library_counts_by_its_source(course, tmp_path, monkeypatch)
     course.build()
     assert "own_library changed after Python started" in course.ran["f()"]
     assert course.build_apart(**variables)[0] == "3"
+
+
+def test_a_download_is_kept_at_once_and_its_revision_counts(course, tmp_path):
+    site, downloads = course.path("/.venv/lib/site-packages"), tmp_path / "downloads"
+    release(site, "hub", 1)
+    (site / "hub_module.py").write_text(
+        "import os\n"
+        "def fetch(folder):\n"
+        "    os.makedirs(os.path.join(folder, 'refs'), exist_ok=True)\n"
+        "    if not os.path.exists(path := os.path.join(folder, 'refs', 'main')):\n"
+        "        with open(path, 'w') as file: file.write('1')\n"
+        "    with open(path) as file: return int(file.read())\n"
+    )
+    returning(course, f"hub_module.fetch({str(downloads)!r})", head="import hub_module")
+    course.build_apart(PYTHONPATH=str(site))
+    assert course.build_apart(PYTHONPATH=str(site)) == ("1", "kept f() \n")
+    (downloads / "refs" / "main").write_text("2")
+    assert course.build_apart(PYTHONPATH=str(site))[0] == "2"

@@ -84,7 +84,10 @@ class Call:
         bound.apply_defaults()
         self.arguments = bound.arguments
         self.scope = scope_of(self.function)
+        loaded = len(sys.modules)
         self.reach = Reach(self.scope, self.function, self.arguments)
+        if len(sys.modules) != loaded:  # The modules that it imported may have changed what it saw first.
+            self.reach = Reach(self.scope, self.function, self.arguments)
         self.reach.parts["the seed"] = b"%d" % self.seed
         self.reach.parts["Python"] = sys.version.encode()
         self.reach.parts["torch's settings"] = torch_settings().encode()

@@ -28,6 +28,7 @@ _REACHES_ANYTHING = {
 _BOOKKEEPING = {
     *("__dict__", "__weakref__", "__doc__", "__module__", "__firstlineno__", "__slotnames__", "_abc_impl"),
     *("__annotations_cache__", "__dataclass_params__", "_value2member_map_", "__static_attributes__"),
+    *("__annotate__", "__annotate_func__", "__classdictcell__", "__classcell__"),
     *("__builtins__", "__cached__", "__loader__", "__spec__", "__path__", "__warningregistry__"),
 }
 

@@ -7,9 +7,11 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from types import CodeType
 
 from truedeck.compute.facts import PATH_KINDS, Fact, Facts, World
+from truedeck.compute.files import MISSING
 from truedeck.compute.places import within
 
 
@@ -32,6 +34,7 @@ class Recording:
         self.doubts: list[str] = []
         self.unpickled: set[tuple[str, str]] = set()
         self.variables_before: dict[str, str | None] = {}
+        self.asked_by_project: set[str] = set()
         self.executed: list[CodeType] = []
         self._written: set[Fact] = set()
         self._about_written: set[Fact] = set()
@@ -65,6 +68,16 @@ class Recording:
                     os.environ.pop(name, None)
                 else:
                     os.environ[name] = value
+
+    def note_download(self, path: str) -> None:
+        """A library filled its own cache outside the course, so that it found it empty is of no account."""
+        if within(path := os.path.abspath(path), self.world.root):
+            return
+        for name in (path, *map(str, Path(path).parents)):
+            for fact in ((kind, name) for kind in PATH_KINDS if name not in self.asked_by_project):
+                if fact in self.facts and (fact[0] != "file" or self.facts[fact] == MISSING):
+                    del self.facts[fact]
+                    self._about_written.add(fact)
 
     def doubt(self, reason: str) -> None:
         if reason not in self.doubts:

@@ -3,13 +3,15 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from truedeck.compute import files, libraries, places, watching
+from truedeck.compute.bytecode import nested, texts
 from truedeck.compute.facts import World
 from truedeck.compute.inputs import Inputs
 from truedeck.compute.recording import Recording, muted, recorded
@@ -93,7 +95,7 @@ class Session:
         self.store = scope.store
         self._scope = scope
         self._recording = Recording(scope.world)
-        self._installation = {
+        self._versions = {
             fact: scope.world.state(fact) for fact in (("installation", ""), ("source", "truedeck"))
         }
 
@@ -101,24 +103,25 @@ class Session:
         """For the engine's own reads and writes, which are not inputs of the lecture."""
         return muted()
 
+    @muted()
     def inputs(self) -> Inputs:
-        from truedeck.compute.bytecode import texts
-
         recording, world = self._recording, self._scope.world
-        with muted():
-            for path, source in places.loaded_sources.items():
-                recording.note(("file", path), files.digest(source))
-            editable = {("source", "truedeck")}
-            for name in libraries.editable_libraries():
-                if not self._scope.owns(vars(sys.modules[name])):
-                    editable.add(("source", name))
-            for path in self._imported_earlier():
-                recording.note(("file", path))
-            look_again(recording, (text for code in recording.executed for text in texts(code)), ())
-            versions = {fact: world.state(fact) for fact in sorted(editable)}
-            facts = recording.all_facts() | versions | self._installation
-            outdated = world.outdated(versions | {("installation", ""): facts["installation", ""]})
-            return Inputs(world.root, facts, recording.doubts + outdated)
+        for path, source in places.loaded_sources.items():
+            recording.note(("file", path), files.digest(source))
+        for path in self._imported_earlier():
+            recording.note(("file", path))
+        codes = [each for module in recording.executed for each in nested(module)]
+        named = {name.partition(".")[0] for each in codes for name in each.co_names}
+        look_again(recording, chain.from_iterable(map(texts, recording.executed)), self._libraries(named))
+        editable = self._libraries(libraries.editable_libraries())
+        versions = {("source", name): world.state(("source", name)) for name in editable} | self._versions
+        return Inputs(
+            world.root, recording.all_facts() | versions, recording.doubts + world.outdated(versions)
+        )
+
+    def _libraries(self, names: set[str]) -> list[str]:
+        loaded = sorted(name for name in names if name in sys.modules and libraries.library_of(name))
+        return [name for name in loaded if self._scope.owner_of(name) == "library"]
 
     def _imported_earlier(self) -> Iterator[str]:
         """The project's modules that were imported before the session began."""
@@ -126,16 +129,6 @@ class Session:
             file = getattr(module, "__dict__", {}).get("__file__")
             if isinstance(file, str) and file.startswith(self._scope.root) and not places.is_installed(file):
                 yield file
-
-
-class _UnobservedStore(Store):
-    def get(self, key: str) -> object | None:
-        with muted():
-            return super().get(key)
-
-    def put_all(self, values: Mapping[str, object]) -> None:
-        with muted():
-            super().put_all(values)
 
 
 _sessions: list[Scope] = []
@@ -149,7 +142,7 @@ def session(
     """Computed calls inside use this cache, count `roots` as the project and tell `report` what they do."""
     watching.install()
     with muted():
-        scope = Scope(_UnobservedStore(cache_dir), roots, report)
+        scope = Scope(Store(cache_dir), roots, report)
         build = Session(scope)
     _sessions.append(scope)
     try:

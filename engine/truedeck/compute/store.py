@@ -8,6 +8,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from truedeck.compute.places import CACHE_NAME
+from truedeck.compute.recording import muted
+
 SIZE_LIMIT = 2 * 1024**3
 # The cache folder may be one that the user chose and uses for other things.
 _FOLDER = "truedeck-store"
@@ -32,6 +35,7 @@ class Store:
         self._cache: Any = None
         self._is_stuck = False
 
+    @muted()
     def get(self, key: str) -> object | None:
         try:
             sealed = self._opened().get(_name(key))
@@ -51,6 +55,7 @@ class Store:
     def put(self, key: str, value: object) -> None:
         self.put_all({key: value})
 
+    @muted()
     def put_all(self, values: Mapping[str, object]) -> None:
         """In one transaction, which is quicker than one by one."""
         pickled = {key: pickle.dumps(value, protocol=5) for key, value in values.items()}
@@ -115,8 +120,6 @@ def open_store(cache_dir: Path) -> Store:
 
 def clean(cache_dir: Path) -> None:
     """Remove the store's entries, and the cache folder if that leaves it empty and it has our name."""
-    from truedeck.compute.places import CACHE_NAME
-
     folder = Store(cache_dir).folder
     with suppress(FileNotFoundError):
         shutil.rmtree(folder)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain
 from pathlib import PurePath
 from types import (
     BuiltinFunctionType,
@@ -23,11 +24,10 @@ from types import (
 from typing import Any
 
 from truedeck.compute.bytecode import summary
+from truedeck.compute.frozen import PLAIN, SCALARS, frozen
 from truedeck.compute.places import portable
 
-_SCALARS = {type(None), bool, int, float, complex, str, bytes, type(...)}
-# The last marshal format in which equal values give equal bytes: later ones also record sharing.
-_PLAIN = 2
+_LONG = 32
 # Objects that stand for the process's own state, which is seeded or watched, not fingerprinted.
 _AMBIENT = (
     ("random", "_inst"),
@@ -57,11 +57,11 @@ class Encoder:
 
     def encode(self, value: Any) -> bytes:
         kind = type(value)
-        if kind in _SCALARS:
+        if kind in SCALARS:
             if kind is str:
                 self.texts.append((value,))
                 value = portable(value, self.root)
-            return marshal.dumps(value, _PLAIN)
+            return marshal.dumps(value, PLAIN)
         identity = id(value)
         if identity in self._done:
             return self._done[identity][1]
@@ -77,16 +77,22 @@ class Encoder:
 
     def all(self, tag: bytes, items: Collection[Any]) -> bytes:
         kinds = set(map(type, items))
-        if kinds <= _SCALARS:
-            plain = marshal.dumps(list(items), _PLAIN)
+        # A matrix, or a corpus as lists of words, is also written in one go.
+        is_table = len(items) >= _LONG and kinds <= {list, tuple}
+        leaves = list(chain.from_iterable(items)) if is_table else items
+        if (kinds := set(map(type, leaves)) if is_table else kinds) <= SCALARS:
+            plain = marshal.dumps(list(items), PLAIN)
             if str not in kinds:
                 return tag + plain
             if self._root_bytes not in plain:
-                self.texts.append(items)
+                self.texts.append(leaves)
                 return tag + plain
         return b"%b(%b)" % (tag, b"".join(map(self.encode, items)))
 
     def _composite(self, value: Any, kind: type) -> bytes:
+        if kind is tuple and len(value) >= _LONG and (known := frozen(value, self.root)):
+            self.texts.append(known.texts)
+            return self.all(b"frozen", (known.digest, *known.classes))
         if kind is list or kind is tuple:
             return self.all(b"list" if kind is list else b"tuple", value)
         if kind is dict or kind is MappingProxyType or (kind is OrderedDict and not vars(value)):

@@ -29,7 +29,8 @@ _BYSTANDERS = (
         )
     ),
 )
-_set_by_libraries: set[str] = set()
+# Libraries read these to draw progress bars and place scratch files; those that they set are added.
+_libraries_own = {"COLUMNS", "LINES", "TERM", "TMPDIR", "TEMP", "TMP"}
 
 
 @cache
@@ -87,14 +88,18 @@ def _path(given: Any) -> str | None:
 
 
 def _note_path(kind: str, given: Any, frame: FrameType) -> None:
-    if (path := _path(given)) and _asker(frame):
+    if (path := _path(given)) and (asker := _asker(frame)):
         note((kind, path))
+        for recording in active if asker == "project" else ():
+            recording.asked_by_project.add(path)
 
 
 def _note_write(given: Any, frame: FrameType) -> None:
-    if (path := _path(given)) and _asker(frame):
+    if (path := _path(given)) and (asker := _asker(frame)):
         for recording in active:
             recording.note_write(("file", path))
+            if asker == "library":
+                recording.note_download(path)
 
 
 def _opened(frame: FrameType, path: Any, mode: Any, flags: int) -> None:
@@ -116,6 +121,10 @@ def _made_folder(frame: FrameType, path: Any, *_: Any) -> None:
 def _renamed(frame: FrameType, source: Any, target: Any, *_: Any) -> None:
     _note_path("file", source, frame)
     _note_write(target, frame)
+
+
+def _linked(frame: FrameType, source: Any, link: Any, *_: Any) -> None:
+    _note_write(link, frame)
 
 
 def _connected(frame: FrameType, database: Any) -> None:
@@ -144,7 +153,7 @@ def _set_variable(frame: FrameType, key: Any, *_: Any) -> None:
     if _asker(frame) == "project":
         active[-1].variables_before.setdefault(name, os.environ.get(name))
     else:
-        _set_by_libraries.add(name)
+        _libraries_own.add(name)
     for recording in active:
         recording.note_write(("variable", name))
 
@@ -166,6 +175,7 @@ _AUDITED: dict[str, Callable[..., None]] = {
     "os.scandir": _listed,
     "os.mkdir": _made_folder,
     "os.rename": _renamed,
+    "os.symlink": _linked,
     "sqlite3.connect": _connected,
     "exec": _executed,
     "pickle.find_class": _unpickled,
@@ -228,7 +238,7 @@ def _read_variable(frame: FrameType, environment: object, key: Any) -> None:
     if copying or not isinstance(key, str | bytes) or not (asker := _asker(frame)):
         return
     name = os.fsdecode(key)
-    if name and (asker == "project" or name not in _set_by_libraries):
+    if name and (asker == "project" or name not in _libraries_own):
         note(("variable", name))
 
 
