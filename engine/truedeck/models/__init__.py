@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from truedeck.models.layers import Size as Size
     from truedeck.models.layers import Stack as Stack
     from truedeck.models.model import Model as Model
+    from truedeck.models.reverser import Reverser as Reverser
     from truedeck.models.trace import Array as Array
     from truedeck.models.trace import AttentionTrace as AttentionTrace
     from truedeck.models.trace import BlockTrace as BlockTrace
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from truedeck.models.trace import MLPTrace as MLPTrace
     from truedeck.models.trace import Prediction as Prediction
     from truedeck.models.trace import Readout as Readout
+    from truedeck.models.trace import RowUpdate as RowUpdate
     from truedeck.models.trace import StackTrace as StackTrace
     from truedeck.models.trace import TaggerTrace as TaggerTrace
     from truedeck.models.trace import TopicTrace as TopicTrace
@@ -50,8 +52,9 @@ _NAMES = {
     "language_model": "LanguageModel",
     "layers": "MLP Attention Block Size Stack",
     "model": "Model",
+    "reverser": "Reverser",
     "trace": "Array AttentionTrace BlockTrace Design FixedContextTrace Generation HeadTrace Ids "
-    "LanguageModelTrace MLPTrace Prediction Readout StackTrace TaggerTrace TopicTrace "
+    "LanguageModelTrace MLPTrace Prediction Readout RowUpdate StackTrace TaggerTrace TopicTrace "
     "TranslatorTrace Words softmax",
     "training": "count_parameters minibatch numpy_of reproducible train",
     "translators": "CrossAttentionTranslator FixedContextTranslator",

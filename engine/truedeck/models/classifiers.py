@@ -1,6 +1,7 @@
 """An encoder with a classifier: one label for each word, or one for the sentence."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import get_args
 
 import torch
@@ -8,10 +9,10 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from truedeck.models.corpus import CLS, TAGS, TOPICS, Sentence
-from truedeck.models.layers import SMALL, Linear, Pass, Size, Stack, mean_pool
+from truedeck.models.layers import SMALL, Linear, OutputHead, Pass, Size, Stack, mean_pool
 from truedeck.models.model import NO_TARGET, Model, ids_of
-from truedeck.models.trace import Readout, TaggerTrace, TopicTrace, Words
-from truedeck.models.training import numpy_of
+from truedeck.models.trace import Readout, RowUpdate, TaggerTrace, TopicTrace, Words
+from truedeck.models.training import numpy_of, reproducible
 from truedeck.models.vocabulary import Text, Vocabulary, split_words
 
 
@@ -22,9 +23,9 @@ class Tagger(Model[TaggerTrace]):
         self, vocabulary: Vocabulary, size: Size = SMALL, *, causal: bool = False, labels: Words = TAGS
     ) -> None:
         super().__init__()
-        self.vocabulary, self.labels = vocabulary, labels
+        self.vocabulary = vocabulary
         self.encoder = Stack(vocabulary, size, causal=causal)
-        self.head = Linear(size.width, len(labels))
+        self.head = OutputHead(size.width, labels)
 
     def forward(self, ids: Tensor) -> Pass[TaggerTrace]:
         encoded = self.encoder(ids)  # (B, n, d)
@@ -32,11 +33,11 @@ class Tagger(Model[TaggerTrace]):
         return Pass(
             logits,
             encoded.weights,
-            lambda: TaggerTrace(encoded.trace(), self.head.prediction(encoded.output, logits, self.labels)),
+            lambda: TaggerTrace(encoded.trace(), self.head.prediction(encoded.output, logits)),
         )
 
     def examples(self, sentences: Sequence[Sentence]) -> list[Tensor]:
-        tags = [torch.tensor([self.labels.index(tag) for tag in each.tags]) for each in sentences]
+        tags = [torch.tensor([self.head.labels.index(tag) for tag in each.tags]) for each in sentences]
         return [
             ids_of(self.vocabulary, (each.english for each in sentences)),
             pad_sequence(tags, batch_first=True, padding_value=NO_TARGET),
@@ -55,10 +56,10 @@ class TopicClassifier(Model[TopicTrace]):
         super().__init__()
         if readout not in get_args(Readout):
             raise ValueError(f"There is no readout {readout!r}. Choose from {get_args(Readout)}.")
-        self.vocabulary, self.readout, self.labels = vocabulary, readout, labels
+        self.vocabulary, self.readout = vocabulary, readout
         self.encoder = Stack(vocabulary, size, causal=False)
         self.hidden = Linear(size.width, 6)
-        self.head = Linear(6, len(labels))
+        self.head = OutputHead(6, labels)
 
     def forward(self, ids: Tensor) -> Pass[TopicTrace]:
         encoded = self.encoder(ids)  # (B, n, d)
@@ -68,7 +69,7 @@ class TopicClassifier(Model[TopicTrace]):
 
         def trace() -> TopicTrace:
             readout, W_1, b_1, units = map(numpy_of, (e[0, 0], self.hidden.W, self.hidden.b, hidden[0, 0]))
-            prediction = self.head.prediction(hidden, logits, self.labels)
+            prediction = self.head.prediction(hidden, logits)
             return TopicTrace(encoded.trace(), readout, W_1, b_1, units, prediction)
 
         return Pass(logits, encoded.weights, trace)
@@ -78,8 +79,26 @@ class TopicClassifier(Model[TopicTrace]):
         return ids_of(self.vocabulary, (first + split_words(text) for text in texts))
 
     def examples(self, sentences: Sequence[Sentence]) -> list[Tensor]:
-        topics = torch.tensor([[self.labels.index(each.topic)] for each in sentences])
+        topics = torch.tensor([[self.head.labels.index(each.topic)] for each in sentences])
         return [self.ids([each.english for each in sentences]), topics]
 
     def trace(self, text: Text) -> TopicTrace:
         return self.run(self.ids([text])).trace()
+
+    def cls_step(self, sentence: Sentence, rate: float) -> RowUpdate:
+        """What one step of gradient descent on this sentence does to the [CLS] row. It moves a copy."""
+        model, row, example = deepcopy(self), self.vocabulary.id(CLS), self.examples([sentence])
+        with reproducible(), torch.enable_grad():
+            loss = model.loss(*example)
+            names, parameters = zip(*model.named_parameters(), strict=True)
+            gradients = torch.autograd.grad(loss, parameters)
+            for parameter, gradient in zip(parameters, gradients, strict=True):
+                parameter.data -= rate * gradient
+            return RowUpdate(
+                before=numpy_of(self.encoder.table[row]),
+                gradient=numpy_of(gradients[names.index("encoder.table")][row]),
+                rate=rate,
+                after=numpy_of(model.encoder.table[row]),
+                loss_before=loss.item(),
+                loss_after=model.loss(*example).item(),
+            )

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from truedeck.models.corpus import END, Sentence
 from truedeck.models.decoding import generate
-from truedeck.models.layers import SMALL, Linear, Pass, Size, Stack
+from truedeck.models.layers import SMALL, OutputHead, Pass, Size, Stack
 from truedeck.models.model import Model, ids_of, targets_of
 from truedeck.models.trace import Generation, LanguageModelTrace
 from truedeck.models.vocabulary import Text, Vocabulary, split_words
@@ -17,14 +17,14 @@ class LanguageModel(Model[LanguageModelTrace]):
         super().__init__()
         self.vocabulary = vocabulary
         self.decoder = Stack(vocabulary, size, causal=True)
-        self.head = Linear(size.width, len(vocabulary))
+        self.head = OutputHead(size.width, vocabulary.tokens)
 
     def forward(self, ids: Tensor) -> Pass[LanguageModelTrace]:
         decoded = self.decoder(ids)  # (B, n, d)
         logits = self.head(decoded.output)  # (B, n, vocabulary)
 
         def trace() -> LanguageModelTrace:
-            prediction = self.head.prediction(decoded.output, logits, self.vocabulary.tokens)
+            prediction = self.head.prediction(decoded.output, logits)
             return LanguageModelTrace(decoded.trace(), prediction)
 
         return Pass(logits, decoded.weights, trace)

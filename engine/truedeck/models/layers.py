@@ -71,9 +71,19 @@ class Linear(nn.Module):
     def forward(self, e: Tensor) -> Tensor:
         return e @ self.W + self.b
 
-    def prediction(self, e: Tensor, logits: Tensor, labels: Words) -> Prediction:
+
+class OutputHead(Linear):
+    """One logit for each label."""
+
+    def __init__(self, inputs: int, labels: Words) -> None:
+        super().__init__(inputs, len(labels))
+        self.labels = labels
+        # With no normalisation, a small W would have the embeddings grow large to make up for it.
+        self.W.data *= 5
+
+    def prediction(self, e: Tensor, logits: Tensor) -> Prediction:
         z = numpy_of(logits[0])
-        return Prediction(numpy_of(e[0]), numpy_of(self.W), numpy_of(self.b), z, softmax(z), labels)
+        return Prediction(numpy_of(e[0]), numpy_of(self.W), numpy_of(self.b), z, softmax(z), self.labels)
 
 
 class Attention(nn.Module):

@@ -15,6 +15,7 @@ from truedeck.models.vocabulary import Vocabulary
 LENGTHS = tuple(range(2, 17))
 START = "[start]"
 VOCABULARY = Vocabulary([tuple("0123456789")], specials=[START])
+TEST_SIZE = 200
 _FIRST_DIGIT = VOCABULARY.id("0")
 _TEST_SEED = 2**31
 
@@ -42,7 +43,7 @@ def training_batches(steps: int, size: int, seed: int) -> list[Batch]:
 
 
 def accuracy_by_length(
-    predict: Callable[[Batch], Ids], lengths: Sequence[int] = LENGTHS, size: int = 200
+    predict: Callable[[Batch], Ids], lengths: Sequence[int] = LENGTHS, size: int = TEST_SIZE
 ) -> tuple[Array, Array]:
     """The shares of right tokens and of wholly right sequences at each length.
 

@@ -168,14 +168,22 @@ class TopicTrace:
 
 
 @dataclass(frozen=True)
+class RowUpdate:
+    """One step of gradient descent, seen at one row of the embedding table."""
+
+    before: Array  # (d,)
+    gradient: Array  # (d,)  ∂loss / ∂row
+    rate: float
+    after: Array  # (d,)  before − rate · gradient
+    loss_before: float  # −log p(label)
+    loss_after: float  # once every parameter has moved, not this row alone
+
+
+@dataclass(frozen=True)
 class TranslatorTrace:
     encoder: StackTrace
     decoder: StackTrace  # its tokens are the supplied prefix, the start token first
     prediction: Prediction  # a row for each token of the prefix, predicting the next
-
-    def losses(self, targets: Words) -> Array:
-        """−log p(target) at each position."""
-        return -np.log([self.prediction.probability(target, row) for row, target in enumerate(targets)])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from truedeck.models.corpus import HINDI_END, HINDI_START, Sentence
 from truedeck.models.decoding import generate
-from truedeck.models.layers import SMALL, Linear, Pass, Size, Source, Stack, matrix, mean_pool
+from truedeck.models.layers import SMALL, OutputHead, Pass, Size, Source, Stack, matrix, mean_pool
 from truedeck.models.model import Model, ids_of, targets_of
 from truedeck.models.trace import Design, FixedContextTrace, Generation, TranslatorTrace
 from truedeck.models.training import numpy_of
@@ -23,7 +23,7 @@ class Translator(Model[Trace]):
         self.source, self.target = source, target
         self.encoder = Stack(source, size, causal=False)
         self.decoder = Stack(target, size, causal=True, cross=cross)
-        self.head = Linear(size.width, len(target))
+        self.head = OutputHead(size.width, target.tokens)
         self.longest_prefix = size.positions
 
     def examples(self, sentences: Sequence[Sentence]) -> list[Tensor]:
@@ -81,7 +81,7 @@ class FixedContextTranslator(Translator[FixedContextTrace]):
         def trace() -> FixedContextTrace:
             context, projection = numpy_of(c[0, 0]), numpy_of(self.projection)
             u = context @ projection[-len(context) :]
-            prediction = self.head.prediction(e, logits, self.target.tokens)
+            prediction = self.head.prediction(e, logits)
             return FixedContextTrace(
                 encoded.trace(), decoded.trace(), prediction, self.design, context, projection, u
             )
@@ -101,7 +101,7 @@ class CrossAttentionTranslator(Translator[TranslatorTrace]):
         logits = self.head(decoded.output)  # (B, n, vocabulary)
 
         def trace() -> TranslatorTrace:
-            prediction = self.head.prediction(decoded.output, logits, self.target.tokens)
+            prediction = self.head.prediction(decoded.output, logits)
             return TranslatorTrace(encoded.trace(), decoded.trace(), prediction)
 
         return Pass(logits, encoded.weights + decoded.weights, trace)
