@@ -72,6 +72,33 @@ def test_libraries_that_are_first_imported_inside_are_seeded_alike_and_a_hit_imp
     assert course.build_apart()[0] == repr((expected, False))
 
 
+def test_an_import_that_draws_random_numbers_does_not_shift_them(tmp_path, monkeypatch):
+    (tmp_path / "drawing_library.py").write_text("import random, torch\nrandom.random(), torch.rand(1)")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    @computed
+    def draw():
+        import drawing_library  # noqa: F401
+
+        return draws()
+
+    seed_all(0)
+    assert draws() == draw()
+    del sys.modules["drawing_library"]
+
+
+def test_models_with_inner_bookkeeping_are_kept_and_not_refused():
+    class Recurrent(nn.GRU):
+        pass
+
+    @computed
+    def use(model, choice):
+        return model(torch.ones(1, 2))[0].sum().item(), choice.sample().item(), os.urandom(8)
+
+    arguments = Recurrent(2, 2), torch.distributions.Categorical(logits=torch.zeros(3))
+    assert use(*arguments) == use(*arguments)
+
+
 def test_the_callers_torch_settings_count_and_the_functions_own_are_undone():
     @computed
     def describe():

@@ -17,7 +17,9 @@ PATTERN = re.compile("a+")
 UNUSED = 70
 TITLE = "Some prose"
 
-class Base(ABC):
+T = typing.TypeVar("T")
+
+class Base(ABC, typing.Generic[T]):
     """A docstring."""
     offset = 3
     @abstractmethod
@@ -263,7 +265,7 @@ def test_what_cannot_be_fingerprinted_is_recomputed_and_says_why(course):
     assert not course.inputs.unchanged()
 
 
-def test_a_lazy_package_is_not_loaded_and_only_its_part_of_the_engine_counts(course):
+def test_a_lazy_package_is_not_loaded_and_only_its_part_of_the_engine_counts(course, tmp_path, monkeypatch):
     course.lecture("""
         import sys
         from truedeck import models
@@ -273,8 +275,14 @@ def test_a_lazy_package_is_not_loaded_and_only_its_part_of_the_engine_counts(cou
     """)
     course.build_apart()
     assert course.build_apart() == ("(1, False)", "kept f(False) \n")
+
+    monkeypatch.setattr("truedeck.compute.libraries.ENGINE", str(tmp_path))
     course.build()
-    assert {("source", "truedeck.models"), ("source", "truedeck.compute")} <= course.inputs.facts.keys()
+    for part, reasons in {"draw": [], "models": ["library truedeck.models changed"]}.items():
+        (tmp_path / part).mkdir()
+        (tmp_path / part / "new.py").write_text("")
+        course.build()
+        assert [each.partition(";")[0] for each in course.ran.values()] == reasons
 
 
 @pytest.mark.parametrize(

@@ -1,40 +1,38 @@
-"""Runs a function as soon as a library has been imported, without importing it."""
+"""Runs code of ours around the imports of others, without importing anything itself."""
 
 import sys
 from collections.abc import Callable, Sequence
-from importlib.machinery import ModuleSpec
+from contextlib import AbstractContextManager
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 
 
-class _Announcer:
-    def __init__(self) -> None:
-        self.listeners: dict[str, Callable[[ModuleType], None]] = {}
+class ImportWrapper:
+    """Each module that `wants` accepts by name is executed inside `context(module)`."""
+
+    def __init__(
+        self, wants: Callable[[str], bool], context: Callable[[ModuleType], AbstractContextManager[None]]
+    ) -> None:
+        self.wants = wants
+        self.context = context
+
+    def install(self) -> None:
+        if self not in sys.meta_path:
+            sys.meta_path.insert(0, self)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in self.listeners:
+        if not self.wants(name):
             return None
-        others = (each for each in sys.meta_path if each is not self)
-        spec = next((found for each in others if (found := each.find_spec(name, path, target))), None)
-        if spec and spec.loader:
+        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
+        spec = next((found for each in later if (found := each.find_spec(name, path, target))), None)
+        if spec and isinstance(spec.loader, SourceFileLoader):
             execute = spec.loader.exec_module
 
-            def execute_and_announce(module: ModuleType) -> None:
-                execute(module)
-                if module.__name__ == name:
-                    self.listeners[name](module)
+            def execute_wrapped(module: ModuleType) -> None:
+                with self.context(module):
+                    execute(module)
 
-            spec.loader.exec_module = execute_and_announce  # type: ignore[method-assign]
+            spec.loader.exec_module = execute_wrapped  # type: ignore[method-assign]
         return spec
-
-
-_announcer = _Announcer()
-
-
-def after_import(name: str, listener: Callable[[ModuleType], None]) -> None:
-    _announcer.listeners[name] = listener
-    if _announcer not in sys.meta_path:
-        sys.meta_path.insert(0, _announcer)
-    if name in sys.modules:
-        listener(sys.modules[name])

@@ -47,7 +47,7 @@ class Reach:
         """The project's functions and classes, by label."""
         self.libraries = {"truedeck.compute"}
         self.doubts: list[str] = []
-        self.encoder = Encoder(scope.root, self._refer)
+        self.encoder = Encoder(scope.root, self._refer, scope.owns)
         self._function = function
         self._labels: dict[object, str] = {}
         self._waiting: deque[tuple[str, Callable[[Any], bytes], object]] = deque()

@@ -1,56 +1,87 @@
 """Gives a computed function the same random numbers and one torch thread, and the caller its own back."""
 
-import random
+import random  # noqa: F401 (it is looked up in sys.modules, like the others)
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from types import ModuleType
 from typing import Any
 
-from truedeck.compute.importing import after_import
+from truedeck.compute.importing import ImportWrapper
 
-_running: list[tuple[int, ExitStack]] = []
+# For each module with a global generator, the functions that read and set its state.
+_GENERATORS = {
+    "random": ("getstate", "setstate"),
+    "numpy.random": ("get_state", "set_state"),
+    "torch": ("get_rng_state", "set_rng_state"),
+}
 
 
-def _seed_python(module: Any, seed: int, undo: ExitStack) -> None:
-    undo.callback(module.setstate, module.getstate())
-    module.seed(seed)
+class _Run:
+    def __init__(self, seed: int, undo: ExitStack) -> None:
+        self.seed = seed
+        self.undo = undo
+        self.seeded: set[str] = set()
+        self.is_importing = False
+
+    def seed_loaded_libraries(self) -> None:
+        for name in _GENERATORS:
+            if name in sys.modules and name not in self.seeded:
+                self.seeded.add(name)
+                _save_state(name, self.undo)
+                if name == "torch":
+                    _seed_torch(sys.modules[name], self.seed, self.undo)
+                else:
+                    sys.modules[name].seed(self.seed)
 
 
-def _seed_numpy(module: Any, seed: int, undo: ExitStack) -> None:
-    undo.callback(module.set_state, module.get_state())
-    module.seed(seed)
+_running: list[_Run] = []
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    _imports.install()
+    with ExitStack() as undo:
+        _running.append(_Run(seed, undo))
+        undo.callback(_running.pop)
+        _running[-1].seed_loaded_libraries()
+        yield
+
+
+def _save_state(name: str, undo: ExitStack) -> None:
+    read, write = (getattr(sys.modules[name], each) for each in _GENERATORS[name])
+    undo.callback(write, read())
 
 
 def _seed_torch(torch: Any, seed: int, undo: ExitStack) -> None:
-    undo.callback(torch.set_rng_state, torch.get_rng_state())
     undo.callback(torch.set_default_dtype, torch.get_default_dtype())
     undo.callback(torch.set_grad_enabled, torch.is_grad_enabled())
     undo.callback(torch.set_num_threads, torch.get_num_threads())
     # The number of threads decides the order of additions, and so the last digits.
     torch.set_num_threads(1)
     if torch.accelerator.current_accelerator() is None:
-        torch.default_generator.manual_seed(seed)  # A hundred times quicker than torch.manual_seed.
+        torch.default_generator.manual_seed(seed)  # torch.manual_seed also records a stack trace per device.
         return
     if torch.cuda.is_initialized():
         undo.callback(torch.cuda.set_rng_state_all, torch.cuda.get_rng_state_all())
     torch.manual_seed(seed)
 
 
-_SEEDERS = {"numpy.random": _seed_numpy, "torch": _seed_torch}
-
-
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    _seed_on_import()
-    with ExitStack() as undo:
-        _seed_python(random, seed, undo)
-        for name, seed_library in _SEEDERS.items():
-            if name in sys.modules:
-                seed_library(sys.modules[name], seed, undo)
-        _running.append((seed, undo))
-        undo.callback(_running.pop)
+def _as_if_imported_before(module: ModuleType) -> Iterator[None]:
+    """Some imports draw random numbers, and others bring a generator that is yet to be seeded."""
+    with ExitStack() as afterwards:
+        if _running and not (run := _running[-1]).is_importing:
+            run.is_importing = True
+            afterwards.callback(setattr, run, "is_importing", False)
+            for each in reversed(_running):  # Callbacks run last to first: the outermost call seeds first.
+                afterwards.callback(each.seed_loaded_libraries)
+            for name in run.seeded:
+                _save_state(name, afterwards)
         yield
+
+
+_imports = ImportWrapper(lambda _: bool(_running) and not _running[-1].is_importing, _as_if_imported_before)
 
 
 def torch_settings() -> str:
@@ -66,17 +97,3 @@ def torch_settings() -> str:
         torch._C._len_torch_function_stack() and torch.get_default_device(),
     )
     return " ".join(str(each) for each in settings if each)
-
-
-@cache
-def _seed_on_import() -> None:
-    def listener(seed_library: Callable[[Any, int, ExitStack], None]) -> Callable[[Any], None]:
-        def seed_running_calls(module: Any) -> None:
-            # Outermost first, as if the library had been there when each call began.
-            for seed, undo in _running:
-                seed_library(module, seed, undo)
-
-        return seed_running_calls
-
-    for name, seed_library in _SEEDERS.items():
-        after_import(name, listener(seed_library))

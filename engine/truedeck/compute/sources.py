@@ -1,6 +1,6 @@
 """Imports a project's modules from source, and leaves no trace of them afterwards."""
 
-# ruff: noqa: PTH109, PTH113, PTH118, PTH206, PTH208
+# ruff: noqa: PTH109, PTH113, PTH118, PTH120, PTH206, PTH208
 
 import linecache
 import os
@@ -15,6 +15,8 @@ from types import CodeType, ModuleType
 from truedeck.compute import files, recording
 from truedeck.compute.places import ENGINE, is_installed, loaded_sources, within
 from truedeck.problems import LectureError, explain
+
+_HERE = os.path.dirname(__file__)
 
 
 class SourceLoader(SourceFileLoader):
@@ -132,7 +134,9 @@ class Finder:
 
 def _library_is_importing() -> bool:
     importers = (frame.f_code.co_filename for frame, _ in walk_stack(sys._getframe()))
-    importer = next((each for each in importers if "importlib" not in each and each != __file__), "")
+    importer = next(
+        (each for each in importers if "importlib" not in each and not each.startswith(_HERE)), ""
+    )
     return is_installed(importer) and not within(importer, ENGINE)
 
 

@@ -22,12 +22,14 @@ from types import (
     ModuleType,
 )
 from typing import Any
+from weakref import ReferenceType
 
 from truedeck.compute.bytecode import summary
 from truedeck.compute.frozen import PLAIN, SCALARS, frozen
 from truedeck.compute.places import portable
 
 _LONG = 32
+_LAZY = ("cached_property", "lazy_property")
 # Objects that stand for the process's own state, which is seeded or watched, not fingerprinted.
 _AMBIENT = (
     ("random", "_inst"),
@@ -42,9 +44,12 @@ _AMBIENT = (
 class Encoder:
     """Functions, classes and modules are left to `refer`. Raises whatever a value that resists it raises."""
 
-    def __init__(self, root: str, refer: Callable[[Any], bytes]) -> None:
+    def __init__(
+        self, root: str, refer: Callable[[Any], bytes], owns: Callable[[dict[str, Any]], bool]
+    ) -> None:
         self.root = root
         self.refer = refer
+        self.owns = owns
         self.texts: list[Iterable[object]] = []
         self.unfilled: list[tuple[dict[str, object], str]] = []
         """The cached properties that have no value yet."""
@@ -106,6 +111,8 @@ class Encoder:
             return self.all(b"path", (kind, os.fspath(value)))
         if issubclass(kind, Enum):
             return self.all(b"enum", (kind, value.name, value.value, _public(vars(value))))
+        if kind is ReferenceType:
+            return self.all(b"weak", (value(),))
         if kind is CodeType:
             return summary(value).digest
         parts = self._callable_parts(value, kind) or self._array_parts(value, kind)
@@ -176,7 +183,8 @@ class Encoder:
         reduce = copyreg.dispatch_table.get(kind)
         parts: Any = reduce(value) if reduce else value.__reduce_ex__(4)
         if isinstance(parts, str):
-            return kind, parts, sys.modules.get(getattr(value, "__module__", ""))
+            home = sys.modules.get(getattr(value, "__module__", ""))
+            return kind, parts, state if home and self.owns(vars(home)) else home
         items = [None if each is None else list(each) for each in parts[3:5]]
         # A class of the lecturer's may leave out of its pickle something that a function reads.
         hidden = state if self.refer(kind).startswith(b"own") else None
@@ -185,7 +193,7 @@ class Encoder:
     def _cached_properties(self, kind: type) -> list[str]:
         if kind not in self._lazy_names:
             members = (each for base in kind.__mro__[:-1] for each in vars(base).items())
-            self._lazy_names[kind] = [name for name, each in members if type(each) is cached_property]
+            self._lazy_names[kind] = [name for name, each in members if type(each).__name__ in _LAZY]
         return self._lazy_names[kind]
 
 

@@ -4,12 +4,13 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache, wraps
 from types import BuiltinFunctionType, FrameType, ModuleType
 from typing import Any
 
-from truedeck.compute.importing import after_import
+from truedeck.compute.importing import ImportWrapper
 from truedeck.compute.places import ENGINE, in_site_packages, is_installed, within
 from truedeck.compute.recording import active, attention, doubt, muted, note
 
@@ -47,7 +48,9 @@ def install() -> None:
             _watch(os.path, name, _tested)
     _watch(type(os.environ), "__getitem__", _read_variable)
     _watch(type(os.environ), "__iter__", _read_all_variables)
-    after_import("safetensors", _watch_safetensors)
+    ImportWrapper("safetensors".__eq__, _watched_once_imported).install()
+    if "safetensors" in sys.modules:
+        _watch_safetensors(sys.modules["safetensors"])
 
 
 @lru_cache(maxsize=4096)
@@ -245,6 +248,12 @@ def _read_variable(frame: FrameType, environment: object, key: Any) -> None:
 def _read_all_variables(frame: FrameType, environment: object) -> None:
     if _asker(frame) == "project":
         note(("variable", ""))
+
+
+@contextmanager
+def _watched_once_imported(safetensors: ModuleType) -> Iterator[None]:
+    yield
+    _watch_safetensors(safetensors)
 
 
 def _watch_safetensors(safetensors: ModuleType) -> None:
