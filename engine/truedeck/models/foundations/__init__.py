@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from truedeck.models.foundations.counting import tf_idf as tf_idf
     from truedeck.models.foundations.embeddings import FastText as FastText
     from truedeck.models.foundations.embeddings import Glove as Glove
+    from truedeck.models.foundations.embeddings import Method as Method
     from truedeck.models.foundations.embeddings import Spelling as Spelling
     from truedeck.models.foundations.embeddings import Word2Vec as Word2Vec
     from truedeck.models.foundations.embeddings import character_ngrams as character_ngrams
@@ -49,13 +50,13 @@ if TYPE_CHECKING:
     from truedeck.models.foundations.search import beam_search as beam_search
     from truedeck.models.foundations.search import greedy_search as greedy_search
     from truedeck.models.foundations.seq2seq import Seq2Seq as Seq2Seq
-    from truedeck.models.foundations.seq2seq_training import Feeding as Feeding
     from truedeck.models.foundations.seq2seq_training import reversal_accuracy as reversal_accuracy
     from truedeck.models.foundations.seq2seq_training import right_tokens as right_tokens
     from truedeck.models.foundations.seq2seq_training import train_gru_reversal as train_gru_reversal
     from truedeck.models.foundations.seq2seq_training import train_seq2seq as train_seq2seq
     from truedeck.models.foundations.traces import Alignment as Alignment
     from truedeck.models.foundations.traces import BagTrace as BagTrace
+    from truedeck.models.foundations.traces import Feeding as Feeding
     from truedeck.models.foundations.traces import InContext as InContext
     from truedeck.models.foundations.traces import NeuralStep as NeuralStep
     from truedeck.models.foundations.traces import Translation as Translation
@@ -71,7 +72,6 @@ if TYPE_CHECKING:
     from truedeck.models.foundations.windows import Window as Window
     from truedeck.models.foundations.windows import cooccurrence as cooccurrence
     from truedeck.models.foundations.windows import windows_of as windows_of
-    from truedeck.models.foundations.word2vec import Method as Method
     from truedeck.models.foundations.word2vec import train_fasttext as train_fasttext
     from truedeck.models.foundations.word2vec import train_word2vec as train_word2vec
 
@@ -80,7 +80,7 @@ _NAMES = {
     "contextual": "MaskedWords train_masked_words",
     "corpus": "END START Corpus sentences_of",
     "counting": "BagOfWords TfIdf bag_of_words one_hot tf_idf",
-    "embeddings": "FastText Glove Spelling Word2Vec character_ngrams",
+    "embeddings": "FastText Glove Method Spelling Word2Vec character_ngrams",
     "glove": "train_glove",
     "grammar": "from_grammar",
     "language": "Distribution Predictor Perplexity Uniform perplexity",
@@ -90,11 +90,11 @@ _NAMES = {
     "sampling": "Pool pool sample",
     "search": "Beam Branch Continuation beam_search greedy_search",
     "seq2seq": "Seq2Seq",
-    "seq2seq_training": "Feeding reversal_accuracy right_tokens train_gru_reversal train_seq2seq",
-    "traces": "Alignment BagTrace InContext NeuralStep Translation Unrolled",
+    "seq2seq_training": "reversal_accuracy right_tokens train_gru_reversal train_seq2seq",
+    "traces": "Alignment BagTrace Feeding InContext NeuralStep Translation Unrolled",
     "vectors": "Analogy Comparison Lookup Neighbour WordMap WordVectors compare",
     "windows": "Cooccurrence Window cooccurrence windows_of",
-    "word2vec": "Method train_fasttext train_word2vec",
+    "word2vec": "train_fasttext train_word2vec",
 }
 _HOMES = {name: home for home, names in _NAMES.items() for name in names.split()}
 

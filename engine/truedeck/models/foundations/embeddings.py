@@ -1,6 +1,7 @@
 """What Word2Vec, GloVe and FastText learn. Each is a `WordVectors` with more to show."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from truedeck.models.foundations.vectors import WordVectors
 from truedeck.models.foundations.windows import Cooccurrence
 from truedeck.models.trace import Array, Ids, Words
 from truedeck.models.vocabulary import Text
+
+Method = Literal["skip-gram", "cbow"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Training and scoring an encoder-decoder: on pairs of texts, or on the reversal task."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
 
 import numpy as np
 import torch
@@ -12,12 +11,12 @@ from torch.nn.functional import cross_entropy
 from truedeck.models import reversal
 from truedeck.models.foundations.corpus import END, START, require_positive, texts_of
 from truedeck.models.foundations.seq2seq import OWN, Seq2Seq
+from truedeck.models.foundations.traces import Feeding
 from truedeck.models.trace import Array, Ids, Words
 from truedeck.models.training import minibatch, reproducible, train
 from truedeck.models.vocabulary import Text, Vocabulary
 
 Pairs = Sequence[tuple[Text, Text]]
-Feeding = Literal["teacher forcing", "scheduled sampling", "free running"]
 
 # The chance that the decoder reads the true last token, by the share of training that is done.
 _TRUTH: dict[str, Callable[[float], float]] = {

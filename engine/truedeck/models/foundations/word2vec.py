@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Literal
+from typing import get_args
 
 import numpy as np
 import torch
@@ -10,14 +10,12 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, logsigmoid
 
 from truedeck.models.foundations.corpus import Corpus, distinct, require_positive
-from truedeck.models.foundations.embeddings import FastText, Word2Vec, character_ngrams
+from truedeck.models.foundations.embeddings import FastText, Method, Word2Vec, character_ngrams
 from truedeck.models.foundations.negative_sampling import noise_distribution
 from truedeck.models.foundations.vectors import WordVectors
 from truedeck.models.foundations.windows import Stream, stream_of
 from truedeck.models.trace import Array
 from truedeck.models.training import count_parameters, numpy_of, reproducible, train
-
-Method = Literal["skip-gram", "cbow"]
 
 Examples = Callable[[Tensor, Tensor, Tensor], tuple[Tensor, Tensor, Tensor]]
 """(centres, their contexts, the contexts' weights) → (predicting vectors, true words, their weights)."""
@@ -98,7 +96,7 @@ def train_word2vec(
     An epoch is as many random windows as the corpus has words. A small corpus gets more than `epochs`,
     since training never takes fewer than 150 steps of 32 windows.
     """
-    if method not in ("skip-gram", "cbow"):
+    if method not in get_args(Method):
         raise ValueError(f"The method is 'skip-gram' or 'cbow', not {method!r}.")
     stream = stream_of(corpus, window, min_count, max_words)
 
