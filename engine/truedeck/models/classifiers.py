@@ -87,6 +87,8 @@ class TopicClassifier(Model[TopicTrace]):
 
     def cls_step(self, sentence: Sentence, rate: float) -> RowUpdate:
         """What one step of gradient descent on this sentence does to the [CLS] row. It moves a copy."""
+        if self.readout != "cls":
+            raise ValueError('This classifier never reads [CLS]. Make one with the readout "cls".')
         model, row, example = deepcopy(self), self.vocabulary.id(CLS), self.examples([sentence])
         with reproducible(), torch.enable_grad():
             loss = model.loss(*example)

@@ -95,7 +95,7 @@ class Attention(nn.Module):
         self.W_Q, self.W_K, self.W_V, self.W_O = (matrix(width, width) for _ in range(4))
 
     def split(self, x: Tensor) -> Tensor:
-        return x.unflatten(-1, (self.heads, -1)).transpose(-3, -2)  # (…, n, d) → (…, H, n, h)
+        return x.view(*x.shape[:-1], self.heads, -1).transpose(-3, -2)  # (…, n, d) → (…, H, n, h)
 
     def forward(self, e: Tensor, source: Tensor, allowed: Tensor) -> Pass[AttentionTrace]:
         """`e` is (B, n, d), `source` (B, m, d), and `allowed` broadcasts to (B, 1, n, m)."""

@@ -61,6 +61,8 @@ class Model(nn.Module, ABC, Generic[Part]):
         peak: float = 1.0,
     ) -> Array:
         """Train on random batches of these sentences. Returns each step's loss."""
+        if not sentences:
+            raise ValueError("There are no sentences to train on. Pass some, such as corpus.TRAINING.")
         examples = self.examples(sentences)
 
         def loss(_: int) -> Tensor:

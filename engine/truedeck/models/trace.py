@@ -21,7 +21,8 @@ def softmax(scores: ArrayLike, axis: int = -1) -> Array:
     """Scores to weights that add to 1 along `axis`. A score of −∞ gets exactly 0."""
     values = np.asarray(scores, dtype=np.float64)
     powers: Array = np.exp(values - values.max(axis=axis, keepdims=True))
-    return np.divide(powers, powers.sum(axis=axis, keepdims=True))
+    powers /= powers.sum(axis=axis, keepdims=True)
+    return powers
 
 
 def _only(parts: tuple[Part, ...], name: str) -> Part:

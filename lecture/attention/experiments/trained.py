@@ -39,7 +39,8 @@ TOPIC: dict[models.Readout, Recipe] = {
 FIXED_CONTEXT: dict[models.Design, Recipe] = {
     "add": Recipe(seed=1, steps=450, rate=0.04, smoothing=0.02),
     "concatenate": Recipe(seed=0, steps=450, rate=0.04, smoothing=0.02),
-    "prepend": Recipe(seed=0, steps=800, rate=0.04, smoothing=0.02, peak=0.9, decay=0.1),
+    # Longer and faster runs of this one turn chaotic: their digits then depend on the processor.
+    "prepend": Recipe(seed=0, steps=600, rate=0.03, smoothing=0.02, batch=32, decay=0.1),
 }
 CROSS_ATTENTION = {
     1: Recipe(seed=1, steps=450, rate=0.03, smoothing=0.04),
