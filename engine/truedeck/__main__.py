@@ -1,0 +1,3 @@
+from truedeck.cli import main
+
+main(prog_name="truedeck")

@@ -1,0 +1,108 @@
+"""`build` and `check`, as the command line and Python both call them."""
+
+import json
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from truedeck import compute
+from truedeck.folder import MANIFEST, digest, digest_of, publish
+from truedeck.problems import LectureError
+from truedeck.project import Project
+
+if TYPE_CHECKING:
+    from truedeck.compute import Event
+
+
+class Built(NamedTuple):
+    """A finished build."""
+
+    folder: Path
+    files: tuple[str, ...]
+    seconds: float
+    reason: str | None
+    """Why it ran, or None if nothing had changed."""
+    set_aside: tuple[Path, ...] = ()
+    """Where outputs that had been edited by hand went."""
+
+    @property
+    def frames(self) -> list[dict[str, Any]]:
+        """The frames of manifest.json."""
+        frames: list[dict[str, Any]] = json.loads((self.folder / MANIFEST).read_bytes())["frames"]
+        return frames
+
+    def frame(self, id: str | int) -> dict[str, Any]:
+        """One frame by id or number, for tests: `built.frame("weights")["values"]["most"]`."""
+        for frame in self.frames:
+            if id in (frame["id"], frame["number"]):
+                return frame
+        raise KeyError(f"no frame is {id!r}; there are: {', '.join(frame['id'] for frame in self.frames)}")
+
+
+def build(
+    path: Path | str,
+    out: Path | str | None = None,
+    *,
+    only: Sequence[str] = (),
+    report: "Callable[[Event], None] | None" = None,
+) -> Built:
+    """Builds a lecture, or raises LectureError with all its problems and leaves the outputs as they were.
+
+    `only` names slides or sections, which go to a folder of their own. `report` hears what is computed.
+    """
+    started, project = time.perf_counter(), Project.at(path)
+    only = (only,) if isinstance(only, str) else tuple(only)
+    folder = Path(out).resolve() if out else project.root / "build" / (project.name + "-only" * bool(only))
+    key = f"build {digest(repr((project.path, folder, only)).encode())}"
+    reason, files = _reason_to_build(project, folder, key)
+    if reason is None:
+        return Built(folder, files, time.perf_counter() - started, None)
+
+    from truedeck.export.manifest import manifest
+    from truedeck.export.outputs import outputs
+    from truedeck.pipeline import opened, typeset_lecture
+    from truedeck.press import Press
+
+    with opened(project, report) as (lecture, session):
+        typeset, problems = typeset_lecture(lecture, session, Press(), only=only)
+        if problems:
+            raise LectureError(*problems)
+        inputs = session.inputs()
+        with session.unobserved():
+            owner = project.entry.relative_to(project.root).as_posix() + " (in part)" * bool(only)
+            digests, aside = publish(folder, owner, outputs(typeset), manifest(typeset), project.cache_dir)
+            # The system's fonts can change unseen.
+            if not any(page.system_fonts for page in typeset.pages.values()):
+                session.store.put(key, (inputs, digests))
+    return Built(folder, tuple(digests), time.perf_counter() - started, reason, tuple(aside))
+
+
+def check(
+    path: Path | str, *, only: Sequence[str] = (), report: "Callable[[Event], None] | None" = None
+) -> int:
+    """Raises LectureError for all that would fail a build, and more. Writes nothing; returns the frame count."""
+    from truedeck.pipeline import opened, typeset_lecture
+    from truedeck.press import Press
+
+    with opened(Project.at(path), report) as (lecture, session):
+        typeset, problems = typeset_lecture(lecture, session, Press(), only=only, strict=True)
+    if problems:
+        raise LectureError(*problems)
+    return len(typeset.deck.frames)
+
+
+def _reason_to_build(project: Project, folder: Path, key: str) -> tuple[str | None, tuple[str, ...]]:
+    """Decided before the lecture is imported, from the record of what the last build used and wrote."""
+    store = compute.open_store(project.cache_dir)
+    record = store.get(key)
+    store.close()
+    if not isinstance(record, tuple):
+        return "no earlier build is on record", ()
+    inputs, digests = record
+    altered = (
+        f"{name} is not as it was built"
+        for name, known in digests.items()
+        if digest_of(folder / name) != known
+    )
+    return inputs.change() or next(altered, None), tuple(digests)

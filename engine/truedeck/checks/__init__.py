@@ -1,0 +1,1 @@
+"""Finds the problems of a laid-out deck."""

@@ -1,0 +1,94 @@
+"""Faults in what a frame says: missing notes, numbers without a source, decimals that were typed."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from truedeck.deck.model import Notes, View
+from truedeck.problems import Place, Problem
+from truedeck.text.numbers import Reference, Value
+from truedeck.text.runs import plain
+from truedeck.typeset.page import Page
+
+_DECIMAL = re.compile(r"(?<![\d.])\d+\.\d+(?!\.?\d)")
+# Formats, marked constants, code and the targets of links may hold a point between digits.
+_NOT_PROSE = re.compile(r"\{[^{}]*\}|`[^`]*`|\]\([^)]*\)|<\w+:[^>]*>")
+
+
+def honesty_problems(pages: Mapping[View, Page], sources: Iterable[Path]) -> Iterator[Problem]:
+    typed = _typed_decimals(sources)
+    for view, page in pages.items():
+        place = view.places["slide"]
+        missing = [kind for kind in Notes._fields if not getattr(view.notes, kind)]
+        if missing and view.scripted:
+            yield Problem(
+                f"{_title(view)} has no {' and no '.join(missing)}; add s.notes(…)", place, view.slide
+            )
+        if not view.screen.footer and (number := _a_number(view, page)):
+            remedy = "say where it comes from with s.measured(…) or s.worked(…)"
+            yield Problem(f"{_title(view)} shows {number} with no stated source; {remedy}", place, view.slide)
+        shown = "\n".join([page.text, *map(plain, view.notes)])
+        for decimal in dict.fromkeys(_DECIMAL.findall(shown)):
+            for string, where in typed.get(decimal, ()):
+                if any(string in source for source in view.typed) or _is_shown(string, decimal, view, page):
+                    remedy = f'compute it and show it through s.values(…), or mark it as {{given {decimal}}} or given("{decimal}")'
+                    yield Problem(
+                        f"the decimal {decimal} is typed in {string!r}; {remedy}", where, view.slide
+                    )
+
+
+def _title(view: View) -> str:
+    return f"the frame {plain(view.screen.title)!r}"
+
+
+def _a_number(view: View, page: Page) -> str | None:
+    """A decimal, drawn data, or a declared number."""
+    if decimal := _DECIMAL.search(page.text):
+        return decimal[0]
+    drawn = (cell for tips in page.tips for line in tips.values for cell in line if re.search(r"\d", cell))
+    declared = (
+        f"the value '{name}'"
+        for name, value in view.values.items()
+        if _is_number(value) and _on_frame(name, view)
+    )
+    return next(drawn, None) or next(declared, None)
+
+
+def _is_number(value: Value) -> bool:
+    return any(map(_is_number, value)) if isinstance(value, list) else not isinstance(value, str | Reference)
+
+
+def _on_frame(name: str, view: View) -> bool:
+    return any(re.search(rf"\{{{name}[:}}]", source) for source in view.typed)
+
+
+def _is_shown(string: str, decimal: str, view: View, page: Page) -> bool:
+    """Whether a label, or a value in any text, is this string. A computed number may merely equal it."""
+    if any(value == string and _on_frame(name, view) for name, value in view.values.items()):
+        return True
+    if string.strip("-−") == decimal:
+        return any(words.text == string and not words.computed for words in page.words)
+    letters = re.compile(r"[\W_]+")
+    pieces = [letters.sub("", piece) for piece in re.split(r"\{[^{}]*\}|\]\([^)]*\)", string)]
+    return any(all(piece in letters.sub("", words.text) for piece in pieces) for words in page.words)
+
+
+def _typed_decimals(sources: Iterable[Path]) -> dict[str, list[tuple[str, Place]]]:
+    found: dict[str, list[tuple[str, Place]]] = {}
+    for source in sources:
+        for node in _strings(ast.parse(source.read_bytes())):
+            string = str(node.value)
+            for decimal in _DECIMAL.findall(_NOT_PROSE.sub(" ", string)):
+                found.setdefault(decimal, []).append((string, Place(str(source), node.lineno)))
+    return found
+
+
+def _strings(node: ast.AST) -> Iterator[ast.Constant]:
+    """The string literals, but for docstrings and those inside given(…)."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node
+    marked = isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "given"
+    if not marked and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+        for child in ast.iter_child_nodes(node):
+            yield from _strings(child)

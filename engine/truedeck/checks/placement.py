@@ -1,0 +1,123 @@
+"""Faults in where things are and how they can be read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from truedeck.layout.geometry import Point, Rect
+from truedeck.layout.scene import Fault, Label, Rectangle, Scene
+from truedeck.text.runs import plain
+from truedeck.theme import LEAST_CONTRAST, LEAST_FOOTER, LEAST_LABEL, Theme, contrast
+
+_BAND = 48
+
+
+def build_faults(scenes: Sequence[Scene], theme: Theme) -> list[Fault]:
+    """What fails any build."""
+    faults = [fault for scene in scenes for fault in scene.faults]
+    if any(fault.message.startswith(("the figure needs", "the text is")) for fault in faults):
+        return faults  # What spills over hits everything else, which would only bury the cause.
+    page = Rect(0, 0, theme.width, theme.height)
+    for scene in scenes:
+        for label in scene.labels:
+            least = LEAST_FOOTER if label.minor else LEAST_LABEL
+            if label.size < least:
+                message = (
+                    f"{_name(label)} has size {label.size:g}, under the least of {least}; use size='small'"
+                )
+                faults.append(Fault(message, label.rect, scene.role))
+            if not label.angle and not page.grown(-24, -8).holds(label.rect):
+                faults.append(
+                    Fault(f"{_name(label)} is outside the stage; shorten or wrap it", label.rect, scene.role)
+                )
+    return [*faults, *_overlaps(scenes), *(fault for scene in scenes for fault in _overhangs(scene))]
+
+
+def strict_faults(scenes: Sequence[Scene], theme: Theme) -> list[Fault]:
+    """What `truedeck check` fails on besides."""
+    return [fault for scene in scenes for fault in (*_crossings(scene), *_faint_labels(scene, theme))]
+
+
+def _name(label: Label) -> str:
+    words = plain(label.setting.content)
+    return repr(words if len(words) <= 60 else f"{words[:59]}…")
+
+
+def _ink(label: Label) -> Rect:
+    """Without the white space that a line has above and below its letters."""
+    return label.rect.grown(-0.5, -min(0.2 * label.size, label.rect.height / 4))
+
+
+def _bands(rect: Rect) -> range:
+    return range(int(rect.top // _BAND), int(rect.bottom // _BAND) + 1)
+
+
+def _by_band(rects: Iterable[Rect]) -> dict[int, list[tuple[int, Rect]]]:
+    """So that each rectangle is compared only with those at its own height."""
+    bands: dict[int, list[tuple[int, Rect]]] = {}
+    for index, rect in enumerate(rects):
+        for band in _bands(rect):
+            bands.setdefault(band, []).append((index, rect))
+    return bands
+
+
+def _overlaps(scenes: Sequence[Scene]) -> Iterator[Fault]:
+    labels = [(label, scene.role) for scene in scenes for label in scene.labels if not label.angle]
+    pairs = set()
+    for band in _by_band(_ink(label) for label, _ in labels).values():
+        band.sort(key=lambda entry: entry[1].left)
+        for at, (one, rect) in enumerate(band):
+            for other, later in band[at + 1 :]:
+                if later.left >= rect.right:
+                    break
+                if rect.overlaps(later):
+                    pairs.add((min(one, other), max(one, other)))
+    for one, other in sorted(pairs):
+        message = f"the labels {_name(labels[one][0])} and {_name(labels[other][0])} overlap; widen a gap or move one"
+        yield Fault(message, labels[other][0].rect, labels[other][1])
+
+
+def _overhangs(scene: Scene) -> Iterator[Fault]:
+    boxes = _by_band(mark.rect for mark in scene.marks if isinstance(mark, Rectangle))
+    for label in scene.labels:
+        ink = _ink(label)
+        near = (rect for band in _bands(ink) for _, rect in boxes.get(band, ()))
+        if not label.angle and any(rect.overlaps(ink) and not rect.holds(ink) for rect in near):
+            message = f"{_name(label)} hangs over the edge of a box or cell; widen a gap, or put it inside with box()"
+            yield Fault(message, label.rect, scene.role)
+
+
+def _crossings(scene: Scene) -> Iterator[Fault]:
+    for label in scene.labels:
+        ink = _ink(label)
+        if not label.angle and any(_cuts(a, b, ink) for arrow in scene.arrows for a, b in pairwise(arrow)):
+            message = f"an arrow runs through {_name(label)}; give the arrow other sides, or move the label"
+            yield Fault(message, label.rect, scene.role)
+
+
+def _cuts(start: Point, end: Point, rect: Rect) -> bool:
+    enter, leave = 0.0, 1.0
+    for axis in (0, 1):
+        low, high, run = rect[axis] - start[axis], rect[2 + axis] - start[axis], end[axis] - start[axis]
+        if run:
+            near, far = sorted((low / run, high / run))
+            enter, leave = max(enter, near), min(leave, far)
+        elif not low < 0 < high:
+            return False
+    return enter < leave
+
+
+def _faint_labels(scene: Scene, theme: Theme) -> Iterator[Fault]:
+    fills = [(mark.rect, mark.fill) for mark in scene.marks if isinstance(mark, Rectangle) and mark.fill]
+    for label in scene.labels:
+        if label.dimmed:
+            continue
+        spot = Rect(*label.rect.center, *label.rect.center)
+        ground = next((fill for rect, fill in reversed(fills) if rect.holds(spot)), theme.color("paper"))
+        content = label.setting.content
+        tones = [] if isinstance(content, str) else [run.tone for p in content for run in p.runs if run.tone]
+        worst = min(contrast(color, ground) for color in (label.color, *map(theme.color, tones)))
+        if worst < LEAST_CONTRAST:
+            message = (
+                f"{_name(label)} has a contrast of {worst:.2f}:1, under {LEAST_CONTRAST}:1; use another tone"
+            )
+            yield Fault(message, label.rect, scene.role)

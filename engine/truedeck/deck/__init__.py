@@ -1,0 +1,1 @@
+"""What a lecturer writes, and the plain data that it resolves to."""

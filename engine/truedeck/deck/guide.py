@@ -1,0 +1,43 @@
+"""The teacher's guide of a lecture."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+
+from truedeck.deck.model import Frame, Table
+from truedeck.deck.slide import Script, Writer
+from truedeck.text.fields import Scope, fill
+from truedeck.text.markdown import parse
+from truedeck.text.numbers import as_value, format_number, format_value
+from truedeck.text.runs import Prose, literal
+
+
+class Guide(Writer):
+    """Collects GUIDE.md. Declare values before the text that shows them."""
+
+    def __init__(
+        self, script: Script, number_of: Callable[[str], int], frames: Sequence[Frame], latex: bool
+    ) -> None:
+        super().__init__(script, number_of)
+        self._frames, self._latex = frames, latex
+        self._blocks: list[Prose | Table] = []
+
+    def text(self, source: str) -> None:
+        """Markdown with headings, lists, maths and fields."""
+        self._blocks.append(fill(parse(source), Scope(self._script.steps[0].values, self._latex)))
+
+    def table(self, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+        """A table of literal words and numbers."""
+        lines = [[format_value(as_value("cell", cell)) for cell in row] for row in (header, *rows)]
+        self._blocks.append(Table(tuple(tuple(map(literal, line)) for line in lines)))
+
+    def outline(self) -> None:
+        """A table of each section's minutes, frames and purpose."""
+        rows, clock = [], 0.0
+        for part, group in groupby(self._frames, lambda frame: frame.part):
+            numbers = [frame.number for frame in group]
+            minutes = "optional" if part.appendix else ""
+            if part.minutes and not part.appendix:
+                minutes = f"{format_number(clock)}–{format_number(clock + part.minutes)}"
+                clock += part.minutes
+            rows.append((minutes, f"{numbers[0]}–{numbers[-1]}", part.heading, part.purpose))
+        self.table(("Minutes", "Frames", "Part", "Purpose"), rows)

@@ -1,0 +1,102 @@
+"""A lecture as plain data: every slide has run, and every field is filled."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from truedeck.draw.screen import Screen
+from truedeck.problems import Place
+from truedeck.text.numbers import Value
+from truedeck.text.runs import Prose
+from truedeck.theme import Theme
+
+
+class Notes(NamedTuple):
+    question: Prose = ()
+    answer: Prose = ()
+    cue: Prose = ()
+
+
+@dataclass(eq=False)
+class View:
+    """One thing to show: a slide at one step, and at one value of its control."""
+
+    slide: str
+    screen: Screen
+    notes: Notes
+    values: dict[str, Value]
+    places: dict[str, Place | None]
+    """Where the lecture set each role of the screen; `slide` is the slide itself."""
+    hold: str | None = None
+    scripted: bool = True
+    """False for a title frame or divider that the lecturer wrote no function for."""
+    typed: tuple[str, ...] = ()
+    """The sources of its text and notes, before any value went in."""
+
+
+class Choice(NamedTuple):
+    """One value of a control. `frame` is the id of the frame that prints it, if one does."""
+
+    label: str
+    view: View
+    frame: str | None
+
+
+class ControlState(NamedTuple):
+    label: str
+    slider: bool
+    choices: tuple[Choice, ...]
+
+
+class Part(NamedTuple):
+    """A section of the outline. The numeral is empty for the appendix and for sections without a divider."""
+
+    name: str
+    numeral: str = ""
+    appendix: bool = False
+    minutes: float | None = None
+    purpose: str = ""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.numeral} · {self.name}" if self.numeral else self.name
+
+
+@dataclass(eq=False)
+class Frame:
+    number: int
+    id: str
+    part: Part
+    view: View
+    control: ControlState | None = None
+    final: bool = True
+    """Whether this is the last step of its slide."""
+
+    @property
+    def views(self) -> list[View]:
+        return [choice.view for choice in self.control.choices] if self.control else [self.view]
+
+
+class Table(NamedTuple):
+    """In the guide. Its first row is the header."""
+
+    rows: tuple[tuple[Prose, ...], ...]
+
+
+@dataclass(eq=False)
+class Deck:
+    title: str
+    author: str
+    language: str
+    theme: Theme
+    frames: list[Frame]
+    guide: tuple[Prose | Table, ...] = ()
+
+    @property
+    def views(self) -> list[View]:
+        return list(dict.fromkeys(view for frame in self.frames for view in frame.views))
+
+    @property
+    def minutes(self) -> float:
+        """The planned length of the main route, or 0 if there is no plan."""
+        parts = dict.fromkeys(frame.part for frame in self.frames)
+        return sum(part.minutes or 0 for part in parts if not part.appendix)

@@ -1,0 +1,152 @@
+"""What a slide's function is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from truedeck.draw.shapes import Cue, Label, Shape, as_shape
+from truedeck.problems import LectureError, Place, Problem, caller
+from truedeck.text.numbers import Reference, Value, as_value
+
+FIRST_STEP = "start"
+
+
+class Written(NamedTuple):
+    source: str
+    place: Place | None
+    cues: tuple[Cue, ...] = ()
+
+
+class Drawn(NamedTuple):
+    shape: Shape
+    place: Place | None
+
+
+@dataclass
+class Step:
+    """What was said from one `s.step(…)` to the next."""
+
+    name: str
+    title: Written | None = None
+    body: list[Written | Drawn] = field(default_factory=list)
+    values: dict[str, Value] = field(default_factory=dict)
+    notes: dict[str, Written] = field(default_factory=dict)
+    footer: Written | None = None
+    footnotes: list[Written] = field(default_factory=list)
+
+
+@dataclass
+class Script:
+    """All that a slide's function said."""
+
+    steps: list[Step] = field(default_factory=lambda: [Step(FIRST_STEP)])
+    hold: str | None = None
+    false_claims: list[Problem] = field(default_factory=list)
+    references: dict[str, Place | None] = field(default_factory=dict)
+
+
+class Writer:
+    """What slides and the guide both have: values, references and claims."""
+
+    def __init__(self, script: Script, number_of: Callable[[str], int]) -> None:
+        self._script, self._number_of = script, number_of
+
+    def values(self, **values: object) -> None:
+        """Declares numbers, vectors and tokens, which any text can show as `{name}` or `{name:.2f}`."""
+        self._script.steps[-1].values.update({name: as_value(name, value) for name, value in values.items()})
+
+    def ref(self, id: str) -> int:
+        """The number of the frame with this id. Shown through `values`, it links to that frame."""
+        self._script.references.setdefault(id, caller())
+        return Reference(self._number_of(id), id)
+
+    def claim(self, holds: object, sentence: str) -> None:
+        """Something that the prose depends on. If it is false, the build fails and quotes `sentence`."""
+        truth = holds.tolist() if hasattr(holds, "tolist") else holds
+        if truth not in (True, False):
+            raise LectureError(
+                f"the claim “{sentence}” needs one true or false; compare, then use all() or any()"
+            )
+        if not truth:
+            message = f"the claim “{sentence}” is false; change the prose or the experiment"
+            self._script.false_claims.append(Problem(message, caller()))
+
+
+class Slide(Writer):
+    """Collects a slide. Text before its figure stands above it; text after it is the takeaway."""
+
+    def figure(self, shape: Label, *, alt: str | None = None, hold: str | None = None) -> None:
+        """The picture, which grows or shrinks to fill the stage. After `step`, it replaces the last one.
+
+        Slides that give the same `hold` are laid out together, so that their shared drawing stays still.
+        """
+        drawn = as_shape(shape)
+        self._script.steps[-1].body.append(Drawn(drawn.described(alt) if alt else drawn, caller()))
+        self._script.hold = hold or self._script.hold
+
+    def text(
+        self,
+        source: str,
+        *,
+        reveal: str | None = None,
+        until: str | None = None,
+        dim: str | tuple[str, ...] = (),
+        highlight: str | tuple[str, ...] = (),
+    ) -> None:
+        """Markdown with maths and fields. After `step`, it replaces the earlier text. The keywords name steps."""
+        named = {"reveal": reveal, "until": until, "dim": dim, "highlight": highlight}
+        cues = tuple(
+            Cue(effect, (steps,) if isinstance(steps, str) else steps)  # type: ignore[arg-type]
+            for effect, steps in named.items()
+            if steps
+        )
+        self._script.steps[-1].body.append(_written(source)._replace(cues=cues))
+
+    def footnote(self, source: str) -> None:
+        """A small line over the footer, such as a citation."""
+        self._script.steps[-1].footnotes.append(_written(source))
+
+    def notes(
+        self, *, question: str | None = None, answer: str | None = None, cue: str | None = None
+    ) -> None:
+        """What to ask the class, the answer, and what to point at. Later steps keep what they do not replace."""
+        given = {"question": question, "answer": answer, "cue": cue}
+        self._script.steps[-1].notes.update(
+            {kind: _written(text) for kind, text in given.items() if text is not None}
+        )
+
+    def measured(self, source: str) -> None:
+        """Says in the footer that the numbers were read from a model that ran."""
+        self._footer("Measured", source)
+
+    def worked(self, source: str) -> None:
+        """Says in the footer that the inputs are given and the rest is computed from them."""
+        self._footer("Worked example", source)
+
+    def schematic(self, source: str) -> None:
+        """Says in the footer that the picture shows structure, and no results."""
+        self._footer("Schematic", source)
+
+    def step(self, name: str, *, title: str | None = None) -> None:
+        """Begins another frame, `<slide>--<name>`. Before any content, it names the first frame instead."""
+        steps = self._script.steps
+        if len(steps) == 1 and steps[0].name == FIRST_STEP and not steps[0].body and not steps[0].notes:
+            steps[0].name = name
+        elif any(step.name == name for step in steps):
+            raise LectureError(f"two steps are named '{name}'; rename one")
+        else:
+            steps.append(Step(name))
+        steps[-1].title = None if title is None else _written(title)
+
+    def _footer(self, kind: str, source: str) -> None:
+        written = _written(source)
+        sentence = written.source.strip()
+        self._script.steps[-1].footer = written._replace(
+            source=f"{kind}: {sentence}{'.' * (sentence[-1:] not in '.?!')}"
+        )
+
+
+def _written(source: str) -> Written:
+    if not isinstance(source, str):
+        raise LectureError(f"text is a string, not {type(source).__name__}; show numbers through s.values(…)")
+    return Written(source, caller())

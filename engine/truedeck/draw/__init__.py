@@ -1,0 +1,71 @@
+"""Figures without coordinates: shapes that measure themselves, and ready-made pictures of networks."""
+
+from truedeck.draw.bars import bars
+from truedeck.draw.cells import legend, mask, matrix, vector
+from truedeck.draw.containers import box, column, dot, grid, overlay, pad, panel, row, span, swap
+from truedeck.draw.flows import flow, gradient_lane, plus, residual, via
+from truedeck.draw.labels import math, md, number, text
+from truedeck.draw.networks import (
+    decoder_portrait,
+    encoder_decoder_portrait,
+    encoder_portrait,
+    neurons,
+    product,
+    tensor,
+)
+from truedeck.draw.pins import arrow, attach, brace, outline, ribbon
+from truedeck.draw.shapes import Label, Pin, Shape
+from truedeck.draw.sketches import path, plane, sketch
+from truedeck.draw.tables import table, tree, weighted_sum
+from truedeck.draw.tokens import ribbons, token, tokens, weighted_tokens
+
+__all__ = [
+    "Label",
+    "Pin",
+    "Shape",
+    "arrow",
+    "attach",
+    "bars",
+    "box",
+    "brace",
+    "column",
+    "decoder_portrait",
+    "dot",
+    "encoder_decoder_portrait",
+    "encoder_portrait",
+    "flow",
+    "gradient_lane",
+    "grid",
+    "legend",
+    "mask",
+    "math",
+    "matrix",
+    "md",
+    "neurons",
+    "number",
+    "outline",
+    "overlay",
+    "pad",
+    "panel",
+    "path",
+    "plane",
+    "plus",
+    "product",
+    "residual",
+    "ribbon",
+    "ribbons",
+    "row",
+    "sketch",
+    "span",
+    "swap",
+    "table",
+    "tensor",
+    "text",
+    "token",
+    "tokens",
+    "tree",
+    "vector",
+    "via",
+    "weighted_sum",
+    "weighted_tokens",
+]

@@ -1,0 +1,121 @@
+"""Rows, columns, grids, overlays and boxes."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from truedeck.draw.data import one_of
+from truedeck.draw.shapes import Align, Box, BoxStyle, Gap, Grid, Label, Overlay, Shape, Stack, as_shape
+from truedeck.problems import LectureError
+
+GAPS: dict[Gap, float] = {"none": 0, "hair": 3, "tight": 7, "snug": 14, "normal": 24, "wide": 48}
+"""Of these, `normal` and `wide` stretch until the figure fills the stage."""
+
+_OPERATORS = frozenset("×=+−·≈→∥")
+
+
+class Span(NamedTuple):
+    shape: Shape
+    columns: int
+
+
+def row(*items: Label | None, gap: Gap = "normal", align: Align = "center", equal: bool = False) -> Shape:
+    """Side by side, lined up on their middles, tops or bottoms. `equal` gives boxes one size."""
+    return _stack(items, False, gap, align, equal)
+
+
+def column(*items: Label | None, gap: Gap = "normal", align: Align = "center", equal: bool = False) -> Shape:
+    """One under the other, lined up on their middles, left edges or right edges."""
+    return _stack(items, True, gap, align, equal)
+
+
+def _stack(items: Sequence[Label | None], down: bool, gap: Gap, align: Align, equal: bool) -> Shape:
+    one_of("gap", gap, Gap)
+    allowed = ("center", "left", "right") if down else ("center", "top", "bottom")
+    if align not in allowed:
+        raise LectureError(f"align={align!r} is not one of {allowed} for a {'column' if down else 'row'}")
+    children = tuple(
+        as_shape(item, size="large" if isinstance(item, str) and item in _OPERATORS else None)
+        for item in items
+        if item is not None
+    )
+    return Stack(down, gap, align, equal, children=children)
+
+
+def grid(
+    rows: Iterable[Iterable[Label | Span | None]],
+    *,
+    gap: Gap | tuple[Gap, Gap] = "normal",
+    align: Align | Sequence[Align] = "center",
+    rules: Sequence[int] = (),
+    equal: bool = False,
+) -> Shape:
+    """Rows whose columns line up. `None` leaves a cell empty.
+
+    `gap` may be a pair, across and down, and `align` one for each column. `rules` are the rows with a
+    line above them. `equal` gives all boxes one width.
+    """
+    children, slots, width = [], [], 0
+    for down, items in enumerate(rows):
+        across = 0
+        for item in items:
+            columns = item.columns if isinstance(item, Span) else 1
+            if item is not None:
+                children.append(item.shape if isinstance(item, Span) else as_shape(item))
+                slots.append((down, across, columns))
+            across += columns
+        width = max(width, across)
+    gaps = (gap, gap) if isinstance(gap, str) else gap
+    aligns = (align,) * width if isinstance(align, str) else tuple(align)
+    if len(aligns) != width:
+        raise LectureError(f"{len(aligns)} alignments do not match {width} columns; give one for each")
+    for each_gap in gaps:
+        one_of("gap", each_gap, Gap)
+    for each_align in aligns:
+        one_of("align", each_align, Align)
+    return Grid(tuple(slots), aligns, gaps, tuple(rules), equal, children=tuple(children))
+
+
+def span(item: Label, columns: int) -> Span:
+    """A cell of a grid that covers several columns. A box stretches across them."""
+    if columns < 1:
+        raise LectureError(f"a span covers at least one column, not {columns}")
+    return Span(as_shape(item), columns)
+
+
+def overlay(*items: Label, align: Align = "center") -> Shape:
+    """All in the same place, the last on top."""
+    one_of("align", align, Align)
+    return Overlay(align, children=tuple(map(as_shape, items)))
+
+
+def swap(first: Label, **later: Label) -> Shape:
+    """One place that shows `first`, then another shape from each named step on."""
+    shapes = [as_shape(first), *(as_shape(item).reveal(step) for step, item in later.items())]
+    return overlay(*(shape.until(step) for shape, step in zip(shapes, later, strict=False)), shapes[-1])
+
+
+def box(*items: Label, tone: str = "muted", style: BoxStyle = "soft", padding: Gap = "snug") -> Shape:
+    """A box that fits what it holds; several items stand one under the other."""
+    one_of("style", style, BoxStyle)
+    one_of("padding", padding, Gap)
+    content = as_shape(items[0]) if len(items) == 1 else column(*items, gap="hair")
+    room = GAPS[padding]
+    return Box(tone, style, (room, room * 0.7), children=(content,))
+
+
+def panel(content: Label, title: Label | None = None, *, tone: str = "muted") -> Shape:
+    """A quiet background that groups a part of a figure, with a title in its tone."""
+    heading = None if title is None else as_shape(title, tone=tone, face="bold")
+    return Box(tone, "panel", (18, 14), children=(column(heading, content, gap="snug"),))
+
+
+def pad(item: Label, across: Gap = "snug", down: Gap | None = None) -> Shape:
+    """Empty room around a shape."""
+    one_of("across", across, Gap)
+    one_of("down", down or across, Gap)
+    return Box("ink", "none", (GAPS[across], GAPS[down or across]), children=(as_shape(item),))
+
+
+def dot(*, tone: str = "muted", size: float = 10) -> Shape:
+    """A point, such as the fork of a residual path."""
+    return Box(tone, "solid", (0, 0), (size, size), circle=True)

@@ -1,0 +1,57 @@
+"""Flow diagrams: steps joined by arrows, residual forks and the way back for gradients."""
+
+from collections.abc import Mapping
+
+from truedeck.draw.containers import column, dot, row
+from truedeck.draw.pins import arrow, attach
+from truedeck.draw.shapes import Box, Connector, Label, Line, Shape, Sketch, as_shape
+
+
+def via(
+    label: Label | None = None, *, tone: str = "muted", dashed: bool = False, backward: bool = False
+) -> Shape:
+    """An arrow between its two neighbours in a flow, row or column, as long as its label needs."""
+    children = () if label is None else (as_shape(label, tone=tone, size="small"),)
+    return Connector(tone, dashed, backward, children=children)
+
+
+def flow(*items: Label | None, down: bool = False, tone: str = "muted") -> Shape:
+    """Shapes joined by arrows. A `via()` between two of them styles that arrow, and has no index."""
+    joined: list[Label] = []
+    for item in items:
+        if item is not None:
+            if joined and not isinstance(item, Connector) and not isinstance(joined[-1], Connector):
+                joined.append(via(tone=tone))
+            joined.append(item)
+    return (column if down else row)(*joined)
+
+
+def plus(*, tone: str = "muted") -> Shape:
+    """The node at which two vectors are added."""
+    cross = Sketch((16, 16), (Line(((0, 8), (16, 8)), tone), Line(((8, 0), (8, 16)), tone)))
+    return Box(tone, "outline", (0, 0), (34, 34), circle=True, children=(cross,))
+
+
+def residual(*branch: Label, label: Label | None = None, down: bool = False, tone: str = "muted") -> Shape:
+    """A fork, the steps of `branch`, and a plus node that the skip path also enters. It goes in a flow."""
+    path = flow(dot(tone=tone), *branch, plus(tone=tone), down=down)
+    if down:
+        return path.pin(arrow("[0]", "[-1]", label, leave="right", enter="right", tone=tone))
+    return path.pin(arrow("[0]", "[-1]", label, leave="top", enter="top", tone=tone))
+
+
+def gradient_lane(forward: Shape, stops: Mapping[str, Label], *, step: str | None = None) -> Shape:
+    """A dashed lane under a flow, running back through the named parts in the order given.
+
+    `stops` gives each part's label, such as its gradient. With `step`, the lane appears at that step.
+    """
+    whole = column(forward).named("forward")
+    names = [f"back {index}" for index in range(len(stops))]
+    pins = [
+        attach(as_shape(label, tone="gradient").named(name), "forward", gap="normal", level=part)
+        for name, (part, label) in zip(names, stops.items(), strict=True)
+    ]
+    pins += [arrow(a, b, tone="gradient", dashed=True) for a, b in zip(names, names[1:], strict=False)]
+    if names:
+        pins.append(arrow(next(iter(stops)), names[0], tone="gradient", dashed=True))
+    return column(whole).pin(*(pin.reveal(step) if step else pin for pin in pins))

@@ -1,0 +1,64 @@
+"""Words, maths and numbers in a figure."""
+
+from truedeck.draw.data import Numbers, as_array, one_of
+from truedeck.draw.shapes import Align, Shape, Size, Text, as_shape, changed, walk, with_texts
+from truedeck.text.fields import Scope, fill
+from truedeck.text.markdown import parse
+from truedeck.text.numbers import as_value, format_number
+from truedeck.text.runs import Paragraph, Run
+
+
+def text(label: str, *, tone: str | None = None, size: Size | None = None, bold: bool = False) -> Shape:
+    """A literal label: `[CLS]`, `<s>` and `$` are just tokens. A bare string in a figure means the same."""
+    return as_shape(label, tone=tone, size=size, face="bold" if bold else "regular")
+
+
+def md(
+    source: str,
+    /,
+    *,
+    tone: str | None = None,
+    size: Size | None = None,
+    wrap: float | None = None,
+    align: Align | None = None,
+    **values: object,
+) -> Shape:
+    """Markdown with maths. Fields name `values` or the slide's. `wrap=0.3` breaks at 30% of the stage."""
+    one_of("align", align or "left", Align)
+    return Text(parse(source), tone, size, "regular", align, wrap, values)
+
+
+def math(source: str, /, *, tone: str | None = None, size: Size | None = None, **values: object) -> Shape:
+    """Maths, without its dollars: `math("e_{i} W_Q", i=3)`."""
+    return Text((Paragraph((Run(source, math=True),)),), tone, size, fields=values)
+
+
+def number(
+    value: Numbers,
+    digits: int | str = 2,
+    *,
+    tone: str | None = None,
+    size: Size | None = None,
+    bold: bool = False,
+) -> Shape:
+    """One number, with so many decimals or in a format such as `".0%"`."""
+    shown = format_number(float(as_array(value, "the number", 0)), spec_of(digits))
+    return Text(shown, tone, size, "bold number" if bold else "number")
+
+
+def spec_of(digits: int | str) -> str:
+    return digits if isinstance(digits, str) else f",.{digits}f"
+
+
+def resolved(figure: Shape, scope: Scope) -> Shape:
+    """The figure with the fields of all its texts filled in."""
+
+    def resolve(label: Text) -> Text:
+        if label.fields is None or isinstance(label.content, str):
+            return label
+        own = {name: as_value(name, value) for name, value in label.fields.items()}
+        content = fill(label.content, scope._replace(values={**scope.values, **own}))
+        return changed(label, content=content, fields=None)
+
+    unresolved = [shape for shape in walk(figure) if isinstance(shape, Text) and shape.fields is not None]
+    return with_texts(figure, resolve) if unresolved else figure

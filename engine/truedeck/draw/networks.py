@@ -1,0 +1,165 @@
+"""Layers of neurons, tensors as blocks, and the portraits of the three transformer families."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from truedeck.draw.cells import mask
+from truedeck.draw.containers import box, column, grid, pad, row, span
+from truedeck.draw.data import Numbers, as_array, as_labels, finite
+from truedeck.draw.flows import via
+from truedeck.draw.pins import Mesh, arrow
+from truedeck.draw.shapes import Box, Cells, Label, Shape, as_shape
+from truedeck.draw.tokens import token
+from truedeck.problems import LectureError
+from truedeck.text.numbers import format_number
+
+MOST_NEURONS = 32
+
+
+def neurons(
+    *layers: Numbers,
+    weights: Sequence[Numbers] | None = None,
+    labels: Iterable[object] | None = None,
+    tone: str = "muted",
+) -> Shape:
+    """Layers of neurons, coloured by their activations on the scale of the figure's vectors.
+
+    `weights[i]` has a row for each neuron of layer i, and makes the wires as dark as they are strong.
+    Layer i is the part `[i]`, and its neuron j is `[i][j]`.
+    """
+    arrays = [as_array(layer, f"layer {i}", 1, longest=MOST_NEURONS) for i, layer in enumerate(layers)]
+    if not arrays:
+        raise LectureError("neurons() takes the activations of each layer")
+    if weights is not None and len(weights) != len(arrays) - 1:
+        raise LectureError(
+            f"{len(weights)} weight matrices do not match {len(arrays)} layers; give one for each gap"
+        )
+    side = min(36.0, 300 / max(map(len, arrays)))
+    drawn: list[Shape] = [
+        Cells(tuple((value,) for value in array.tolist()), "features", (side, side), tone, circles=True)
+        for array in arrays
+    ]
+    if labels is not None:
+        captions = as_labels(labels, len(arrays), "layers")
+        drawn = [layer.caption(caption) for layer, caption in zip(drawn, captions, strict=True)]
+    meshes = []
+    for i in range(len(arrays) - 1):
+        wanted = (len(arrays[i]), len(arrays[i + 1]))
+        wires = np.zeros(wanted) + 0.2
+        if weights is not None:
+            wires = np.abs(finite(as_array(weights[i], f"weights[{i}]", 2), f"weights[{i}]"))
+            if wires.shape != wanted:
+                raise LectureError(
+                    f"weights[{i}] is {wires.shape}, but its layers need {wanted}; transpose it?"
+                )
+            wires /= wires.max() or 1
+        meshes.append(Mesh(f"[{i}]", f"[{i + 1}]", tuple(map(tuple, wires.tolist()))))
+    sizes = ", ".join(str(len(array)) for array in arrays)
+    return row(*drawn, gap="wide").pin(*meshes).described(f"A network with layers of {sizes} neurons")
+
+
+def tensor(shape: Numbers, label: Label | None = None, *, tone: str = "encoder") -> Shape:
+    """A matrix by its shape alone, from a tensor or a pair. Sides of up to 12 show their cells."""
+    sides = _sides(shape)
+    if len(sides) != 2 or not all(isinstance(side, int) and side > 0 for side in sides):
+        raise LectureError(f"tensor() draws a shape of two sides, not {sides}; index or reshape it")
+    size = " × ".join(format_number(side, ",") for side in sides)
+    block: Shape
+    if max(sides) <= 12:
+        block = Cells(((0.3,) * sides[1],) * sides[0], "amounts", (18, 18), tone, limit=1, tips=False)
+    else:
+        height, width = (18 * (side if side <= 12 else 9 + 1.4 * float(np.log10(side)) * 2) for side in sides)
+        block = Box(tone, "soft", (0, 0), (width, height))
+    block = block.caption(size).described(f"A matrix of shape {size}")
+    return block if label is None else block.caption(as_shape(label, size="label"), "top", tone=tone)
+
+
+def product(
+    left: Numbers,
+    right: Numbers,
+    labels: Sequence[Label],
+    *,
+    tones: Sequence[str] = ("decoder", "encoder", "cross"),
+) -> Shape:
+    """The shapes of a matrix product. `labels` and `tones` are for the two factors and the result."""
+    (rows, inner), (match, columns) = (_sides(each)[-2:] for each in (left, right))
+    if inner != match:
+        raise LectureError(f"{rows} × {inner} cannot multiply {match} × {columns}; transpose one of them?")
+    shapes = ((rows, inner), (match, columns), (rows, columns))
+    names = as_labels(labels, 3, "matrices")
+    a, b, c = (tensor(sides, name, tone=tone) for sides, name, tone in zip(shapes, names, tones, strict=True))
+    return row(a, "×", b, "=", c)
+
+
+def _sides(shape: Numbers) -> tuple[int, ...]:
+    return tuple(shape.shape if hasattr(shape, "shape") else shape)
+
+
+def encoder_portrait(words: Iterable[object] | int = 6, outputs: Iterable[object] | None = None) -> Shape:
+    """Every position reads every other, and each has an output. A count draws blank tokens, for a small portrait."""
+    inputs = _positions(words, "encoder")
+    results = _positions(
+        len(inputs) if outputs is None else as_labels(outputs, len(inputs), "words"), "encoder", True
+    )
+    body = _body("Encoder", "encoder", np.ones((len(inputs),) * 2))
+    return _portrait(results, body, inputs, "encoder").described(
+        "An encoder: full attention, one output a position"
+    )
+
+
+def decoder_portrait(words: Iterable[object] | int = 3, prediction: Label | None = None) -> Shape:
+    """Each position reads those up to itself, and the last one predicts the next token."""
+    inputs = _positions(words, "decoder")
+    [result] = _positions(1 if prediction is None else [prediction], "prediction", True)
+    body = _body("Decoder", "decoder", np.tri(len(inputs)))
+    portrait = _portrait([*[None] * (len(inputs) - 1), result], body, inputs, "decoder")
+    return portrait.described("A decoder: causal attention, and a prediction at the last position")
+
+
+def encoder_decoder_portrait(
+    source: Iterable[object] | int = 4,
+    target: Iterable[object] | int = 3,
+    prediction: Label | None = None,
+    label: Label | None = None,
+) -> Shape:
+    """An encoder whose outputs a separate decoder reads. `label` goes on the path between them."""
+    inputs = _positions(source, "encoder")
+    encoder = _portrait([], _body("Encoder", "encoder", np.ones((len(inputs),) * 2)), inputs, "encoder")
+    both = row(
+        encoder.named("encoder"),
+        via(label, tone="cross"),
+        decoder_portrait(target, prediction).named("decoder"),
+    )
+    return both.described("An encoder-decoder: a causal decoder reads the outputs of an encoder")
+
+
+def _positions(words: Iterable[object] | int, tone: str, result: bool = False) -> list[Shape]:
+    if isinstance(words, int):
+        return [Box(tone, "solid" if result else "soft", (0, 0), (26, 22))] * words
+    return [
+        token(word, tone=tone, style="strong" if tone == "prediction" else "soft")
+        for word in as_labels(words)
+    ]
+
+
+def _body(name: str, tone: str, allowed: Numbers) -> Shape:
+    squares = mask(allowed, tone=tone, small=True)
+    assert isinstance(squares, Cells)
+    side = min(20, 84 / len(allowed))
+    squares = Cells(squares.values, "mask", (side, side), tone, tips=False)
+    return box(
+        column(as_shape(name, face="bold"), pad(squares, "none", "hair"), gap="hair"),
+        tone=tone,
+        padding="tight",
+    )
+
+
+def _portrait(results: Sequence[Shape | None], body: Shape, inputs: Sequence[Shape], tone: str) -> Shape:
+    rows = [results, [span(body.named("blocks"), len(inputs))], inputs]
+    first = 0 if results else 1
+    whole = grid(rows[first:], gap=("tight", "normal"), equal=True)
+    arrows = [arrow(f"[-1, {i}]", "blocks", tone=tone) for i in range(len(inputs))]
+    out = "prediction" if tone == "decoder" else tone
+    arrows += [arrow("blocks", f"[0, {i}]", tone=out) for i, result in enumerate(results) if result]
+    return whole.pin(*arrows).anchored("blocks")

@@ -1,0 +1,120 @@
+"""Arrows, braces, outlines and labels that attach to named parts."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from truedeck.draw.data import Numbers, as_array, one_of
+from truedeck.draw.shapes import Align, Attachment, Gap, Label, Pin, Side, as_shape
+from truedeck.problems import LectureError
+
+Route: TypeAlias = Literal["straight", "elbow", "curve"]
+
+
+@dataclass(frozen=True, eq=False)
+class Link(Pin):
+    start: str
+    end: str
+    route: Route = "straight"
+    leave: Side | None = None
+    enter: Side | None = None
+    tone: str = "muted"
+    dashed: bool = False
+    head: bool = True
+    weight: float | None = None
+    """Makes it a ribbon, as wide as this share of the widest."""
+    label_side: Side | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Brace(Pin):
+    target: str
+    side: Side
+    tone: str
+
+
+@dataclass(frozen=True, eq=False)
+class Outline(Pin):
+    targets: tuple[str, ...]
+    tone: str
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh(Pin):
+    """A wire from each neuron of one layer to each of the next."""
+
+    start: str
+    end: str
+    strengths: tuple[tuple[float, ...], ...]
+
+
+def arrow(
+    start: str,
+    end: str,
+    label: Label | None = None,
+    *,
+    route: Route | None = None,
+    leave: Side | None = None,
+    enter: Side | None = None,
+    tone: str = "muted",
+    dashed: bool = False,
+    head: bool = True,
+    label_side: Side | None = None,
+) -> Pin:
+    """From one named part to another. Given sides, it takes elbows; the same side twice makes a loop."""
+    for name, side in (("leave", leave), ("enter", enter), ("label_side", label_side)):
+        one_of(name, side or "top", Side)
+    route = route or ("elbow" if leave or enter else "straight")
+    one_of("route", route, Route)
+    shape = None if label is None else as_shape(label, tone=tone, size="small")
+    return Link(start, end, route, leave, enter, tone, dashed, head, None, label_side, shape=shape)
+
+
+def ribbon(
+    start: str,
+    end: str,
+    weight: Numbers,
+    *,
+    tone: str = "cross",
+    leave: Side | None = None,
+    enter: Side | None = None,
+) -> Pin:
+    """A curve whose width is in proportion to a weight between 0 and 1."""
+    share = float(as_array(weight, "the ribbon's weight", 0))
+    if not 0 <= share <= 1 + 1e-6:
+        raise LectureError(
+            f"a ribbon's weight lies between 0 and 1, but this is {share:g}; apply softmax first"
+        )
+    return Link(start, end, "curve", leave, enter, tone, head=False, weight=share)
+
+
+def brace(target: str, label: Label | None = None, side: Side = "bottom", *, tone: str = "muted") -> Pin:
+    """A brace along one side of a part, or of a range such as `words[0:3]`."""
+    one_of("side", side, Side)
+    return Brace(
+        target, side, tone, shape=None if label is None else as_shape(label, tone=tone, size="small")
+    )
+
+
+def outline(*targets: str, tone: str = "prediction", dashed: bool = False) -> Pin:
+    """One frame around these parts, or around cells such as `weights[2]` and `weights[:, 1]`."""
+    return Outline(targets or ("",), tone, dashed)
+
+
+def attach(
+    shape: Label,
+    to: str,
+    side: Side = "bottom",
+    *,
+    gap: Gap = "tight",
+    align: Align = "center",
+    level: str | None = None,
+) -> Pin:
+    """Puts a label or any shape next to a part. With `level`, it lines up with that other part instead.
+
+    The figure grows to hold it, but nothing inside the figure makes way.
+    """
+    one_of("side", side, Side)
+    one_of("gap", gap, Gap)
+    one_of("align", align, Align)
+    return Attachment(to, side, gap, align, level, shape=as_shape(shape))

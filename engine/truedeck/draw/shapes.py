@@ -1,0 +1,320 @@
+"""The few kinds of shape that every figure is made of. They describe; `layout` measures and places."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple, Self, TypeAlias, TypeVar
+
+from truedeck.problems import LectureError
+from truedeck.text.runs import Prose, visible
+from truedeck.theme import Theme
+
+Side: TypeAlias = Literal["top", "bottom", "left", "right"]
+Align: TypeAlias = Literal["center", "top", "bottom", "left", "right"]
+Gap: TypeAlias = Literal["none", "hair", "tight", "snug", "normal", "wide"]
+Size: TypeAlias = Literal["legend", "small", "label", "large"] | float
+Face: TypeAlias = Literal["regular", "bold", "number", "bold number", "title"]
+BoxStyle: TypeAlias = Literal["soft", "strong", "solid", "outline", "ghost", "panel", "none"]
+
+CuedT = TypeVar("CuedT", bound="Cued")
+
+DEEPEST = 60
+MOST_SHAPES = 20_000
+
+
+class Cue(NamedTuple):
+    """What happens to a part at some steps. Without steps, it holds at all of them."""
+
+    effect: Literal["reveal", "until", "only", "hide", "dim", "highlight"]
+    steps: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cued:
+    cues: tuple[Cue, ...] = ()
+
+    def reveal(self, step: str) -> Self:
+        """Appears at `step`, in room that is kept for it."""
+        return self._cued(Cue("reveal", (step,)))
+
+    def until(self, step: str) -> Self:
+        """Disappears at `step`."""
+        return self._cued(Cue("until", (step,)))
+
+    def only(self, *steps: str) -> Self:
+        """Is there at these steps alone."""
+        return self._cued(Cue("only", steps))
+
+    def dim(self, *steps: str) -> Self:
+        """Fades at these steps, or always."""
+        return self._cued(Cue("dim", steps))
+
+    def highlight(self, *steps: str) -> Self:
+        """Is outlined at these steps, or always."""
+        return self._cued(Cue("highlight", steps))
+
+    def shown(self, condition: bool) -> Self:
+        """Keeps its room, but is drawn only if `condition` holds."""
+        return self if condition else self._cued(Cue("hide"))
+
+    def _cued(self, cue: Cue) -> Self:
+        return changed(self, cues=(*self.cues, cue))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Pin(Cued):
+    """Something that is drawn at named parts of a shape, once these have their places."""
+
+    shape: "Shape | None" = None
+
+
+@dataclass(frozen=True, eq=False)
+class Attachment(Pin):
+    target: str
+    side: Side
+    gap: Gap = "tight"
+    align: Align = "center"
+    level: str | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Shape(Cued):
+    """A picture or a part of one. Every method returns a new shape."""
+
+    children: tuple["Shape", ...] = ()
+    pins: tuple[Pin, ...] = ()
+    name: str | None = None
+    anchor: str | None = None
+    alt: str | None = None
+    rounded: bool = False
+    """Whether it shows weights that miss 1 through rounding."""
+
+    def named(self, name: str) -> Self:
+        """Lets arrows, braces and labels find it, and its items as `name[2]` or `name[1, 0:3]`."""
+        if not name or set(name) & set(".[]"):
+            raise LectureError(f"{name!r} cannot name a part: a name is not empty and has no '.', '[' or ']'")
+        return changed(self, name=name)
+
+    def pin(self, *pins: Pin) -> Self:
+        """Adds arrows, braces, outlines and attached shapes. Each may name what came before it."""
+        for pin in pins:
+            if not isinstance(pin, Pin):
+                raise LectureError(
+                    f"pin() takes arrows, braces, outlines and attach(…), not {type(pin).__name__}"
+                )
+        return changed(self, pins=(*self.pins, *pins))
+
+    def caption(self, label: "Label", side: Side = "bottom", *, tone: str = "muted") -> Self:
+        """Puts a label next to it. Rows and columns still line up on the shape, not on the label."""
+        return self.pin(Attachment("", side, shape=as_shape(label, tone=tone, size="small")))
+
+    def heading(self, label: "Label", *, tone: str = "ink") -> Self:
+        """Puts a bold label over its left end."""
+        return self.pin(Attachment("", "top", "snug", "left", shape=as_shape(label, tone=tone, face="bold")))
+
+    def anchored(self, part: str) -> Self:
+        """Lines up with its neighbours, and takes arrows, at one of its parts."""
+        return changed(self, anchor=part)
+
+    def described(self, alt: str) -> Self:
+        """Says what it shows, for those who cannot see it."""
+        return changed(self, alt=alt)
+
+    def save(self, path: str | Path, theme: Theme | None = None) -> None:
+        """Writes it as SVG, PDF or PNG, by the ending of `path`."""
+        from truedeck.standalone import save
+
+        save(self, path, theme)
+
+    def _repr_svg_(self) -> str:
+        from truedeck.standalone import render
+
+        return render(self, "svg").decode()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name or ''}>"
+
+
+Label: TypeAlias = Shape | str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Text(Shape):
+    content: Prose | str
+    tone: str | None = None
+    """Without one, it takes the tone of the box or caption that it is in."""
+    size: Size | None = None
+    face: Face = "regular"
+    align: Align | None = None
+    wrap: float | None = None
+    """The share of the stage's width at which its lines break."""
+    fields: dict[str, object] | None = None
+    """Its own values, while its fields and maths are still to be resolved."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Box(Shape):
+    """Around its one child, or empty."""
+
+    tone: str = "muted"
+    style: BoxStyle = "soft"
+    padding: tuple[float, float] = (12, 8)
+    least: tuple[float, float] = (0, 0)
+    circle: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stack(Shape):
+    down: bool
+    gap: Gap = "normal"
+    align: Align = "center"
+    equal: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Connector(Shape):
+    """An arrow between its neighbours in a row or column, with room for its label."""
+
+    tone: str = "muted"
+    dashed: bool = False
+    backward: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Grid(Shape):
+    slots: tuple[tuple[int, int, int], ...]
+    """The row, first column and number of columns of each child."""
+    aligns: tuple[Align, ...]
+    gaps: tuple[Gap, Gap]
+    rules: tuple[int, ...] = ()
+    """The rows that have a line above them."""
+    equal: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Overlay(Shape):
+    align: Align = "center"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bar(Shape):
+    """From `start` to `end`, as shares of its track. Its child is printed after it."""
+
+    start: float
+    end: float
+    tone: str
+    strength: float = 1.0
+    length: float = 200
+    upright: bool = False
+    tip: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cells(Shape):
+    """A matrix. NaN marks a cell that is left out. Its children are the row labels, then the column labels."""
+
+    values: tuple[tuple[float, ...], ...]
+    style: Literal["features", "signed", "amounts", "plain", "result", "mask"]
+    size: tuple[float, float]
+    tone: str = "muted"
+    texts: tuple[tuple[str, ...], ...] | None = None
+    limit: float | None = None
+    """The value that has the full colour. Features without one share the figure's."""
+    row_labels: int = 0
+    bold: frozenset[tuple[int, int]] = frozenset()
+    circles: bool = False
+    tips: bool = True
+
+
+class Line(NamedTuple):
+    """A raw path of a sketch."""
+
+    points: tuple[tuple[float, float], ...]
+    tone: str = "muted"
+    width: float = 2
+    dashed: bool = False
+    filled: bool = False
+    strength: float = 1.0
+    head: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sketch(Shape):
+    """Lines, and children at points, with y downward."""
+
+    size: tuple[float, float]
+    lines: tuple[Line, ...] = ()
+    points: tuple[tuple[float, float], ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Picture(Shape):
+    """A plot or an image, which `typeset` draws from `source` at the size that layout gives it."""
+
+    source: object
+    size: tuple[float, float] = (440, 270)
+    elastic: bool = True
+    """Whether its width and height may grow apart."""
+
+
+def changed(item: CuedT, **changes: object) -> CuedT:
+    """Like `dataclasses.replace`, which is five times slower."""
+    new = object.__new__(type(item))
+    new.__dict__.update(item.__dict__, **changes)
+    return new
+
+
+def as_shape(
+    item: Label, *, tone: str | None = None, size: Size | None = None, face: Face = "regular"
+) -> Shape:
+    """A string is a literal label. Text takes from its place whatever style it has not set itself."""
+    if isinstance(item, str):
+        return Text(visible(item), tone, size, face)
+    if isinstance(item, Text):
+        own_face = face if item.face == "regular" else item.face
+        return changed(item, tone=item.tone or tone, size=item.size or size, face=own_face)
+    if isinstance(item, Shape):
+        return item
+    if isinstance(item, Pin):
+        raise LectureError(
+            "an arrow, brace or outline goes in .pin(…); between neighbours, use via() or flow()"
+        )
+    raise LectureError(
+        f"a figure is made of shapes and strings, not {type(item).__name__}; "
+        "draw data with number(), vector(), matrix() or bars(), and unpack a list with *"
+    )
+
+
+def walk(shape: Shape) -> Iterator[Shape]:
+    """Every shape of a figure. Refuses one that is past the limits."""
+    waiting = [(shape, 1)]
+    for _ in range(MOST_SHAPES):
+        if not waiting:
+            return
+        shape, depth = waiting.pop()
+        if depth > DEEPEST:
+            raise LectureError(f"the figure nests shapes more than {DEEPEST} deep; put siblings in one row")
+        yield shape
+        waiting += [(child, depth + 1) for child in shape.children]
+        waiting += [(pin.shape, depth + 1) for pin in shape.pins if pin.shape]
+    raise LectureError(f"the figure has over {MOST_SHAPES:,} shapes; draw less of the data, or use matrix()")
+
+
+def with_texts(shape: Shape, change: Callable[[Text], Text]) -> Shape:
+    """The same figure with each text changed, sharing the parts that stay the same."""
+    if isinstance(shape, Text):
+        shape = change(shape)
+    if not shape.children and not shape.pins:
+        return shape
+    children = tuple(with_texts(child, change) for child in shape.children)
+    pins = tuple(
+        changed(pin, shape=new)
+        if pin.shape and (new := with_texts(pin.shape, change)) is not pin.shape
+        else pin
+        for pin in shape.pins
+    )
+    return (
+        shape
+        if (children, pins) == (shape.children, shape.pins)
+        else changed(shape, children=children, pins=pins)
+    )

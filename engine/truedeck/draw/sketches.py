@@ -1,0 +1,102 @@
+"""Raw paths for the rare case, and vectors as points of a plane."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from truedeck.draw.containers import dot
+from truedeck.draw.data import Numbers, as_array, as_labels, finite, words_of
+from truedeck.draw.shapes import Label, Line, Shape, Side, Sketch, as_shape
+from truedeck.problems import LectureError
+
+
+def path(
+    points: Numbers,
+    *,
+    tone: str = "muted",
+    width: float = 2,
+    dashed: bool = False,
+    filled: bool = False,
+    head: bool = False,
+) -> Line:
+    """A line of a `sketch` through (x, y) points."""
+    array = finite(as_array(points, "the path", 2, longest=5000), "the path")
+    if array.shape[1] != 2 or len(array) < 2:
+        raise LectureError(f"a path is two or more (x, y) points, but its shape is {array.shape}")
+    return Line(tuple((x, y) for x, y in array.tolist()), tone, width, dashed, filled, head=head)
+
+
+def sketch(width: float, height: float, *items: Line | tuple[float, float, Label]) -> Shape:
+    """Paths, and shapes at `(x, y, shape)`, on a canvas whose y runs downward."""
+    placed = [item for item in items if not isinstance(item, Line)]
+    return Sketch(
+        (width, height),
+        tuple(item for item in items if isinstance(item, Line)),
+        tuple((x, y) for x, y, _ in placed),
+        children=tuple(as_shape(shape) for *_, shape in placed),
+    )
+
+
+def plane(
+    points: Numbers,
+    labels: Iterable[object],
+    *,
+    tone: str | Sequence[str] = "encoder",
+    arrows: bool = False,
+    links: Iterable[tuple[int, int, float]] = (),
+) -> Shape:
+    """Two-feature vectors on equal axes, as points or as arrows from the origin.
+
+    A link `(i, j, weight)` joins two of them with a line as heavy as the weight, from 0 to 1.
+    """
+    array = finite(as_array(points, "the points", 2), "the points")
+    if array.shape[1] != 2:
+        raise LectureError(
+            f"a plane shows vectors of two features, not {array.shape[1]}; project or slice them"
+        )
+    names = as_labels(labels, len(array), "points")
+    tones = [tone] * len(array) if isinstance(tone, str) else list(tone)
+    low, high = np.minimum(array.min(0), 0), np.maximum(array.max(0), 0)
+    margin = 0.15 * float((high - low).max()) or 1.0
+    low, high = low - margin * (low < 0), high + margin
+    scale = float((np.array([300, 260]) / (high - low)).min())
+    width, height = ((high - low) * scale).tolist()
+    spots = [((x - low[0]) * scale, (high[1] - y) * scale) for x, y in [*array.tolist(), (0, 0)]]
+    *spots, origin = [(float(x), float(y)) for x, y in spots]
+
+    lines = [
+        Line(((0, origin[1]), (width, origin[1])), "line"),
+        Line(((origin[0], 0), (origin[0], height)), "line"),
+    ]
+    joined = [[origin] if arrows else [] for _ in spots]
+    for i, j, weight in links:
+        lines.append(
+            Line((spots[i], spots[j]), tones[j], 1 + 9 * float(weight), strength=0.45 + 0.4 * float(weight))
+        )
+        joined[i].append(spots[j])
+        joined[j].append(spots[i])
+    if arrows:
+        lines += [
+            Line((origin, spot), each, 3, head=True)
+            for spot, each in zip(spots, tones, strict=True)
+            if math.dist(origin, spot) > 20
+        ]
+    marks = []
+    for spot, name, each, others in zip(spots, names, tones, joined, strict=True):
+        on_axes = [(spot[0] + 30 * sign, spot[1]) for sign in (-1, 1) if abs(spot[1] - origin[1]) < 12]
+        on_axes += [(spot[0], spot[1] + 30 * sign) for sign in (-1, 1) if abs(spot[0] - origin[0]) < 12]
+        near = [other for other in spots if 0 < math.dist(other, spot) < 70]
+        side = _free_side(spot, [*others, *on_axes, *near])
+        marks.append(
+            dot(tone=each, size=2 if arrows else 14).caption(as_shape(name, size="label"), side, tone=each)
+        )
+    alt = f"A plane with the vectors {', '.join(map(words_of, names))}"
+    return Sketch((width, height), tuple(lines), tuple(spots), children=tuple(marks), alt=alt)
+
+
+def _free_side(spot: tuple[float, float], others: Sequence[tuple[float, float]]) -> Side:
+    """The side that points furthest from all of `others`."""
+    angles = [math.atan2(y - spot[1], x - spot[0]) for x, y in others]
+    sides: dict[Side, float] = {"top": -math.pi / 2, "right": 0, "bottom": math.pi / 2, "left": math.pi}
+    return min(sides, key=lambda side: round(max((math.cos(sides[side] - a) for a in angles), default=0), 1))

@@ -1,0 +1,90 @@
+"""Tokens, and the attention that they get."""
+
+from collections.abc import Iterable, Sequence
+
+from truedeck.draw.containers import column, grid, row
+from truedeck.draw.data import Numbers, as_array, as_labels, one_of, position, words_of
+from truedeck.draw.labels import number, spec_of
+from truedeck.draw.pins import ribbon
+from truedeck.draw.shapes import Box, BoxStyle, Label, Shape, as_shape, changed
+from truedeck.problems import LectureError
+from truedeck.text.numbers import format_number, misses_one
+
+
+def token(label: Label, *, tone: str = "encoder", style: BoxStyle = "soft") -> Shape:
+    """One token in its box. `style="strong"` marks the current one, and `"ghost"` one that is not there yet."""
+    one_of("style", style, BoxStyle)
+    return Box(tone, style, (9, 5), (48, 42), children=(as_shape(label),))
+
+
+def tokens(
+    words: Iterable[object],
+    *,
+    tone: str | Sequence[str] = "encoder",
+    current: int | None = None,
+    known: int | None = None,
+    down: bool = False,
+    equal: bool = True,
+) -> Shape:
+    """A strip of tokens, with one tone or one each. Token i is the part `[i]`.
+
+    Those after the first `known` are empty, dashed slots of their full size, so a prefix can grow in place.
+    """
+    labels = as_labels(words)
+    if not labels:
+        raise LectureError("there are no tokens to draw")
+    tones = [tone] * len(labels) if isinstance(tone, str) else list(tone)
+    if len(tones) != len(labels):
+        raise LectureError(f"{len(tones)} tones do not match {len(labels)} tokens; give one, or one for each")
+    known = len(labels) if known is None else known
+    current = position(current, len(labels), "current")
+    boxes = [
+        token(label, tone=each, style="strong" if index == current else "soft")
+        if index < known
+        else token(as_shape(label).shown(False), tone="muted", style="ghost")
+        for index, (label, each) in enumerate(zip(labels, tones, strict=True))
+    ]
+    strip = (column if down else row)(*boxes, gap="tight", equal=equal)
+    return strip.described(f"The tokens {' '.join(map(words_of, labels[:known]))}")
+
+
+def weighted_tokens(
+    words: Iterable[object],
+    weights: Numbers,
+    *,
+    tone: str = "encoder",
+    current: int | None = None,
+    digits: int = 2,
+) -> Shape:
+    """Tokens over their weights. Those past the last weight are empty slots. A `ribbon` starts at `[1, i]`."""
+    labels, shares = as_labels(words), as_array(weights, "the weights", 1).tolist()
+    if len(shares) > len(labels):
+        raise LectureError(
+            f"{len(labels)} labels do not match {len(shares)} weights; give one label for each"
+        )
+    best = shares.index(max(shares))
+    printed = [number(share, digits, bold=index == best) for index, share in enumerate(shares)]
+    strip = tokens(labels, tone=tone, current=current, known=len(shares))
+    alt = f"Attention over {', '.join(map(words_of, labels[: len(shares)]))}; "
+    alt += f"largest: {words_of(labels[best])}, {format_number(shares[best], spec_of(digits))}"
+    both = grid([strip.children, printed], gap="tight", equal=True)
+    return changed(both, alt=alt, rounded=misses_one(shares, digits))
+
+
+def ribbons(
+    words: Iterable[object],
+    weights: Numbers,
+    into: Label,
+    *,
+    tone: str = "cross",
+    word_tone: str = "encoder",
+    current: int | None = None,
+    digits: int = 2,
+) -> Shape:
+    """Weighted tokens, named `sources`, and ribbons that flow from them into one shape, named `into`."""
+    sources = weighted_tokens(words, weights, tone=word_tone, current=current, digits=digits).named("sources")
+    whole = column(sources, row(into).anchored("[0]").named("into"), gap="wide")
+    shares = as_array(weights, "the weights", 1).tolist()
+    return whole.pin(
+        *(ribbon(f"sources[1, {i}]", "into", share, tone=tone) for i, share in enumerate(shares))
+    )

@@ -1,0 +1,44 @@
+"""The frames of manifest.json."""
+
+import math
+
+from truedeck.deck.model import Frame, View
+from truedeck.text.numbers import Value
+from truedeck.text.runs import plain
+from truedeck.typeset.typeset_deck import TypesetDeck
+
+
+def manifest(typeset: TypesetDeck) -> dict[str, object]:
+    return {"title": typeset.deck.title, "frames": [_frame(frame, typeset) for frame in typeset.deck.frames]}
+
+
+def _frame(frame: Frame, typeset: TypesetDeck) -> dict[str, object]:
+    entry = {
+        "number": frame.number,
+        "id": frame.id,
+        "section": frame.part.name,
+        "appendix": frame.part.appendix,
+        **_view(frame.view, typeset),
+    }
+    if frame.control:
+        choices = [{"label": each.label, **_view(each.view, typeset)} for each in frame.control.choices]
+        entry["control"] = {"label": frame.control.label, "choices": choices}
+    return entry
+
+
+def _view(view: View, typeset: TypesetDeck) -> dict[str, object]:
+    page = typeset.pages[view]
+    return {
+        "title": plain(view.screen.title),
+        "text": page.text,
+        "alt": page.alt,
+        "values": {name: _json(value) for name, value in view.values.items()},
+        "notes": {kind: plain(prose) for kind, prose in view.notes._asdict().items()},
+    }
+
+
+def _json(value: Value) -> Value:
+    """JSON has no infinity, so it goes as the string that Python's float() reads."""
+    if isinstance(value, list):
+        return [_json(item) for item in value]
+    return str(value) if isinstance(value, float) and math.isinf(value) else value

@@ -1,0 +1,65 @@
+"""Prose as Markdown that GitHub shows as written, with its maths as LaTeX."""
+
+import re
+
+from truedeck.text.maths import to_latex
+from truedeck.text.runs import Paragraph, Prose, Run
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#!@]")
+_BLOCK_START = re.compile(r"^(\s*\d*)([-+=]|(?<=\d)[.)](?=\s|$))")
+
+
+def markdown(prose: Prose) -> str:
+    return "\n\n".join(map(_paragraph, prose))
+
+
+def escaped(text: str) -> str:
+    # GitHub looks for maths after it has undone backslashes, so a dollar needs an element around it.
+    return _MARKUP.sub(r"\\\g<0>", text).replace("$", "<span>$</span>").replace("\n", "<br>")
+
+
+def slideshow_link(frame_id: str) -> str:
+    return f"slides.html#{frame_id}"
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    if paragraph.kind == "equation":
+        return _fenced(to_latex(paragraph.runs[0].text), "math")
+    if paragraph.kind == "code":
+        return _fenced(paragraph.runs[0].text, "")
+    text = _BLOCK_START.sub(r"\1\\\2", "".join(map(_run, paragraph.runs)))
+    if paragraph.kind == "item":
+        return (
+            f"{'    ' * paragraph.depth}{'-' if paragraph.number is None else f'{paragraph.number}.'} {text}"
+        )
+    return f"{'#' * paragraph.depth} {text}" if paragraph.kind == "heading" else text
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _fenced(text: str, language: str) -> str:
+    return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
+
+
+def _run(run: Run) -> str:
+    if run.math:
+        return f"$`{to_latex(run.text)}`$"
+    words = run.text.strip()
+    if not words:
+        return escaped(run.text)
+    if run.code:
+        room = " " * ("`" in words)
+        text = f"{_ticks(words, 1)}{room}{words}{room}{_ticks(words, 1)}"
+    else:
+        text = escaped(words)
+    if run.bold or run.tone:
+        text = f"**{text}**"
+    if run.italic:
+        text = f"*{text}*"
+    if run.link:
+        target = slideshow_link(run.link[1:]) if run.link[0] == "#" else run.link
+        text = f"[{text}]({target.replace('(', '%28').replace(')', '%29')})"
+    before, _, after = run.text.partition(words)
+    return escaped(before) + text + escaped(after)

@@ -1,0 +1,30 @@
+"""QUESTIONS.md and GUIDE.md."""
+
+from truedeck.deck.model import Deck, Table
+from truedeck.export.markdown import escaped, markdown, slideshow_link
+
+
+def questions_md(deck: Deck) -> str:
+    blocks, part = [f"# Questions: {escaped(deck.title)}"], None
+    for frame in deck.frames:
+        if frame.part != part:
+            part = frame.part
+            blocks += [f"## {escaped(part.heading)}"] if part.name else []
+        blocks.append(
+            f"### [{frame.number}]({slideshow_link(frame.id)}) · {markdown(frame.view.screen.title)}"
+        )
+        for kind, prose in frame.view.notes._asdict().items():
+            if prose:
+                joint = " " if prose[0].kind == "text" else "\n\n"
+                blocks.append(f"**{kind.title()}.**{joint}{markdown(prose)}")
+    return "\n\n".join(blocks) + "\n"
+
+
+def guide_md(deck: Deck) -> str:
+    blocks = [_table(block) if isinstance(block, Table) else markdown(block) for block in deck.guide]
+    return "\n\n".join([f"# Teacher's guide: {escaped(deck.title)}", *blocks]) + "\n"
+
+
+def _table(table: Table) -> str:
+    header, *rows = (" | ".join(map(markdown, row)) for row in table.rows)
+    return "\n".join(f"| {line} |" for line in (header, " | ".join("---" for _ in table.rows[0]), *rows))

@@ -1,0 +1,1 @@
+"""Shapes and a `measure` function to placed geometry."""

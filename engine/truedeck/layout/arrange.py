@@ -1,0 +1,64 @@
+"""Gives shapes their sizes and places.
+
+The variants of a figure (its steps, the values of its control, the slides that hold it) are arranged in
+lockstep: each part gets the room of its largest counterpart, so that nothing moves between them.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from truedeck.draw import shapes
+from truedeck.draw.shapes import Shape
+from truedeck.layout import cells, grids, leaves, stacks
+from truedeck.layout.blocks import Block, find, group
+from truedeck.layout.context import Context, Fit
+from truedeck.layout.geometry import union
+from truedeck.layout.pinning import apply_pins
+
+_COMPOSERS: dict[type[Shape], Callable[[Any, Context, Fit], list[Block]]] = {
+    shapes.Bar: leaves.bars,
+    shapes.Box: leaves.boxes,
+    shapes.Cells: cells.matrices,
+    shapes.Connector: stacks.stray_connectors,
+    shapes.Grid: grids.grids,
+    shapes.Overlay: stacks.overlays,
+    shapes.Picture: leaves.pictures,
+    shapes.Sketch: leaves.sketches,
+    shapes.Stack: stacks.stacks,
+    shapes.Text: leaves.texts,
+}
+
+
+def arrange(variants: Sequence[Shape], context: Context, fit: Fit) -> list[Block]:
+    kinds: dict[type[Shape], list[Shape]] = {}
+    for shape in dict.fromkeys(variants):
+        kinds.setdefault(type(shape), []).append(shape)
+    made: dict[Shape, Block] = {}
+    for kind, alike in kinds.items():
+        blocks = _COMPOSERS[kind](alike, context, fit)
+        if len(kinds) > 1:
+            _share_room(blocks)
+            blocks = [group([(block, -block.axis[0], -block.axis[1])]) for block in blocks]
+        made.update(zip(alike, blocks, strict=True))
+    blocks = list(made.values())
+    _share_room(blocks)
+    for shape, block in made.items():
+        block.name, block.cues, block.alt, block.rounded = shape.name, shape.cues, shape.alt, shape.rounded
+    if any(shape.pins or shape.anchor for shape in made):
+        apply_pins(made, context)
+        for shape, block in made.items():
+            if shape.anchor:
+                block.port = find(block, shape.anchor).port
+                block.axis = block.port.core.center
+        _share_room(blocks)
+    return [made[shape] for shape in variants]
+
+
+def _share_room(blocks: Sequence[Block]) -> None:
+    if len(blocks) == 1:
+        return
+    core, reach = union(block.core for block in blocks), union(block.reach for block in blocks)
+    bounds = union(block.bounds for block in blocks)
+    axis = max(blocks, key=lambda block: block.core.width + block.core.height).axis
+    for block in blocks:
+        block.core, block.reach, block.bounds, block.axis = core, reach, bounds, axis

@@ -1,0 +1,185 @@
+"""A shape once it has a size, and the search for its named parts."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple, TypeAlias
+
+from truedeck.draw.shapes import Cue
+from truedeck.layout.canvas import Canvas, Look
+from truedeck.layout.geometry import Point, Rect, union
+from truedeck.problems import LectureError
+
+Paint: TypeAlias = Callable[[Canvas, float, float, Look], None]
+Placed: TypeAlias = tuple["Block", float, float]
+Items: TypeAlias = Callable[[range, range], list[Placed]]
+
+
+class Block:
+    """All its rectangles are in its own coordinates, whose origin may be anywhere.
+
+    `core` is the thing itself, `reach` adds the captions at its sides, and `bounds` is all the room that
+    it needs. Neighbours line up on `axis`. Arrows meet `port`, if it has one.
+    """
+
+    alt: str | None = None
+    cues: tuple[Cue, ...] = ()
+    down = True
+    """Whether arrows between its children mostly run down rather than across."""
+    extent: tuple[int, int] = (0, 0)
+    """The rows and columns that `items` can pick from."""
+    ink: str | None = None
+    items: Items | None = None
+    name: str | None = None
+    port: "Part | None" = None
+    rounded = False
+    _names: "dict[str, list[Part]] | None" = None
+
+    def __init__(
+        self,
+        core: Rect,
+        children: Sequence[Placed] = (),
+        paint: Paint | None = None,
+        bounds: Rect | None = None,
+    ) -> None:
+        self.core = core
+        self.reach = self.bounds = bounds or core
+        self.axis: Point = core.center
+        self.children = list(children)
+        self.under = [paint] if paint else []
+        self.over: list[Paint] = []
+
+    def add(self, child: "Block", x: float, y: float) -> None:
+        self.children.append((child, x, y))
+        self.bounds = union((self.bounds, child.bounds.moved(x, y)))
+        if self._names is not None:
+            _index(_whole(self).into(child, x, y), self._names)
+
+    def names(self) -> "dict[str, list[Part]]":
+        if self._names is None:
+            self._names = {}
+            for placed in self.children:
+                _index(_whole(self).into(*placed), self._names)
+        return self._names
+
+
+class Part(NamedTuple):
+    """A block, or several, as seen from a block around it."""
+
+    trail: tuple[Block, ...]
+    x: float
+    y: float
+    several: tuple[Rect, Rect] | None = None
+
+    @property
+    def core(self) -> Rect:
+        return self.several[0] if self.several else self.trail[-1].core.moved(self.x, self.y)
+
+    @property
+    def reach(self) -> Rect:
+        return self.several[1] if self.several else self.trail[-1].reach.moved(self.x, self.y)
+
+    @property
+    def port(self) -> "Part":
+        port = self.trail[-1].port
+        return self if self.several or port is None else self.within(port)
+
+    @property
+    def cues(self) -> tuple[Cue, ...]:
+        """What hides or dims it, and so whatever is pinned to it."""
+        return tuple(cue for block in self.trail[1:] for cue in block.cues if cue.effect != "highlight")
+
+    def into(self, child: Block, x: float, y: float) -> "Part":
+        return Part((*self.trail, child), self.x + x, self.y + y)
+
+    def within(self, inner: "Part") -> "Part":
+        several = inner.several and (
+            inner.several[0].moved(self.x, self.y),
+            inner.several[1].moved(self.x, self.y),
+        )
+        return Part(self.trail + inner.trail[1:], self.x + inner.x, self.y + inner.y, several)
+
+
+def group(children: Sequence[Placed], paint: Paint | None = None) -> Block:
+    core = union(child.core.moved(x, y) for child, x, y in children)
+    return Block(core, children, paint, union(child.bounds.moved(x, y) for child, x, y in children))
+
+
+def leaves(block: Block, x: float = 0, y: float = 0) -> Iterator[Rect]:
+    """The rectangles that have ink in them."""
+    if block.under or not block.children:
+        yield block.core.moved(x, y)
+    for child, across, down in block.children:
+        yield from leaves(child, x + across, y + down)
+
+
+def find(block: Block, path: str) -> Part:
+    """The part at a path such as `source`, `source[2]`, `weights[:, 1]` or `left.query`."""
+    part = _whole(block)
+    for step in re.findall(r"\[[^\]]*\]|[^.\[]+", path):
+        if part.several:
+            raise LectureError(f"'{path}' goes on after a range; name one item first")
+        part = _item(part, step[1:-1], path) if step[0] == "[" else _named(part, step, path)
+    return part
+
+
+def _whole(block: Block) -> Part:
+    return Part((block,), 0, 0)
+
+
+def _index(part: Part, names: dict[str, list[Part]]) -> None:
+    block = part.trail[-1]
+    if block.name:
+        names.setdefault(block.name, []).append(part)
+    for placed in block.children:
+        if placed[0].name or placed[0].children:
+            _index(part.into(*placed), names)
+
+
+def _named(part: Part, name: str, path: str) -> Part:
+    block = part.trail[-1]
+    found = block.names().get(name, [])
+    if not found and name == block.name:
+        return part
+    if not found:
+        near = get_close_matches(name, block.names(), cutoff=0.5) or list(block.names())[:12]
+        raise LectureError(
+            f"no part is named '{name}' (in '{path}'); pin to a shape that holds a .named('{name}'). "
+            f"Here are: {', '.join(near) or 'no names'}"
+        )
+    if len(found) > 1:
+        raise LectureError(
+            f"{len(found)} parts are named '{name}'; rename one, or say which, as in 'left.{name}'"
+        )
+    return part.within(found[0])
+
+
+def _item(part: Part, index: str, path: str) -> Part:
+    block = part.trail[-1]
+    while block.items is None and block.children:
+        part = part.into(*block.children[0])
+        block = part.trail[-1]
+    indices = index.split(",")
+    if len(indices) == 1:
+        indices.insert(0 if block.extent[0] == 1 else 1, ":")
+    try:
+        rows, columns = (_range(text, count) for text, count in zip(indices, block.extent, strict=True))
+        picked = block.items(rows, columns) if block.items and rows and columns else []
+    except (ValueError, IndexError):
+        picked = []
+    if not picked:
+        raise LectureError(
+            f"'{path}' picks nothing from {block.extent[0]} × {block.extent[1]} items, counted from 0"
+        )
+    parts = [part.into(*placed) for placed in picked]
+    if len(parts) == 1:
+        return parts[0]
+    return part._replace(several=(union(each.core for each in parts), union(each.reach for each in parts)))
+
+
+def _range(text: str, count: int) -> range:
+    if ":" in text:
+        start, stop = (int(end) if end.strip() else None for end in text.split(":"))
+        return range(count)[start:stop]
+    index = range(count)[int(text)]
+    return range(index, index + 1)

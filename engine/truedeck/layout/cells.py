@@ -1,0 +1,195 @@
+"""Matrices, vectors and masks: their cells, colours and the labels along their edges."""
+
+import math
+from collections.abc import Sequence
+
+from truedeck.draw.data import words_of
+from truedeck.draw.shapes import Cells, Text
+from truedeck.layout.blocks import Block, Placed
+from truedeck.layout.canvas import Canvas, Look, at
+from truedeck.layout.context import Context, Fit
+from truedeck.layout.geometry import Rect, union
+from truedeck.layout.leaves import place_label, text_block
+from truedeck.layout.scene import Label, Path, Rectangle, Setting, Tips
+from truedeck.text.numbers import format_number
+from truedeck.theme import Theme, mix
+
+_FEW = 14
+"""Up to this many rows or columns, cells grow to suit their labels. Past it, some labels are left out."""
+_MANY_CELLS = 400
+
+
+def matrices(variants: Sequence[Cells], context: Context, fit: Fit) -> list[Block]:
+    labels = context.children(variants, Fit("right"))
+    unit, size = context.density.unit, context.density.label
+    width = max(shape.size[0] for shape in variants) * unit
+    height = max(shape.size[1] for shape in variants) * unit
+    turned = False
+    for shape, edges in zip(variants, labels, strict=True):
+        rows, columns = len(shape.values), len(shape.values[0])
+        if shape.texts and shape.style != "features":
+            widest = max(metrics.width for metrics in context.measure(settings_of(shape)))
+            width, height = max(width, widest * size + 10 + 8 * unit), max(height, size * 1.4)
+        if shape.row_labels and rows <= _FEW:
+            height = max(height, *(label.bounds.height for label in edges[: shape.row_labels]))
+        if tops := edges[shape.row_labels :]:
+            needed = max(label.bounds.width for label in tops) + 12
+            if needed > width and (columns > _FEW or needed * columns > 0.72 * context.stage_width):
+                turned = all(isinstance(label, Text) for label in shape.children[shape.row_labels :])
+            if not turned:
+                width = max(width, needed)
+            elif columns <= _FEW:
+                width = max(width, size * 1.3)
+    return [
+        _matrix(shape, edges, width, height, turned, context)
+        for shape, edges in zip(variants, labels, strict=True)
+    ]
+
+
+def settings_of(shape: Cells) -> list[Setting]:
+    return [
+        Setting(text, "bold number" if (row, column) in shape.bold else "number")
+        for row, texts in enumerate(shape.texts or ())
+        for column, text in enumerate(texts)
+    ]
+
+
+def _matrix(
+    shape: Cells, edges: Sequence[Block], width: float, height: float, turned: bool, context: Context
+) -> Block:
+    rows, columns = len(shape.values), len(shape.values[0])
+    seam = min(width, height) * 0.1 if shape.circles else min(1.25, width / 16, height / 16)
+
+    def cell(row: int, column: int) -> Rect:
+        rect = Rect(column * width, row * height, (column + 1) * width, (row + 1) * height)
+        if shape.circles:
+            side = min(width, height)
+            rect = rect.grown((side - width) / 2, (side - height) / 2)
+        return rect.grown(-seam, -seam)
+
+    def items(down: range, across: range) -> list[Placed]:
+        return [(Block(union((cell(down[0], across[0]), cell(down[-1], across[-1])))), 0, 0)]
+
+    def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
+        rects = [cell(row, column).moved(x, y) for row in range(rows) for column in range(columns)]
+        (_paint_mask if shape.style == "mask" else _paint_values)(canvas, shape, rects, look, context)
+        if shape.tips:
+            canvas.scene.tips.append(_tips(shape, Rect(x, y, x + columns * width, y + rows * height)))
+
+    block = Block(union((cell(0, 0), cell(rows - 1, columns - 1))), paint=paint)
+    block.extent, block.items = (rows, columns), items
+    line = context.density.small * 1.1
+    for row in range(0, shape.row_labels, 1 if rows <= _FEW else math.ceil(line / height)):
+        label = edges[row]
+        block.add(label, -10 - label.bounds.right, (row + 0.5) * height - label.axis[1])
+    block.reach = block.core._replace(left=block.bounds.left)
+    for column in range(0, len(edges) - shape.row_labels, math.ceil(line / width) if turned else 1):
+        label, source = edges[shape.row_labels + column], shape.children[shape.row_labels + column]
+        if turned and isinstance(source, Text):
+            label = _turned(source, -30 if width > 2.2 * line else -90, context)
+            block.add(label, (column + 0.5) * width, -12 if width > 2.2 * line else -6)
+        else:
+            block.add(label, (column + 0.5) * width - label.core.center[0], -4 - label.bounds.bottom)
+        block.reach = block.reach._replace(top=block.bounds.top)
+    return block
+
+
+def _turned(label: Text, angle: float, context: Context) -> Block:
+    block = text_block(label, context, "left", angle)
+    length, half = block.core.width, block.core.height / 2
+    cos, sin = math.cos(math.radians(angle)), -math.sin(math.radians(angle))
+    block.core = block.reach = block.bounds = Rect(
+        -half * sin, -length * sin - half * cos, length * cos + half * sin, half * cos
+    )
+    return block
+
+
+def fill_of(shape: Cells, value: float, limit: float, theme: Theme) -> str:
+    if shape.style in ("plain", "result"):
+        return theme.color(shape.tone, 0.08)
+    if math.isinf(value):
+        return theme.color("muted", 0.06)
+    share = min(1.0, abs(value) / limit)
+    if shape.style == "amounts":
+        return theme.color(shape.tone, 0.06 + 0.94 * share)
+    # On a straight scale, one large feature would leave all the others grey.
+    full = theme.color("negative" if value < 0 else "positive")
+    return mix(theme.color("muted", 0.08), full, share if shape.texts else share**0.6)
+
+
+def _paint_values(canvas: Canvas, shape: Cells, rects: Sequence[Rect], look: Look, context: Context) -> None:
+    theme, scene = canvas.theme, canvas.scene
+    limit = shape.limit or context.shared_limit
+    if shape.style == "features" and shape.limit is None:
+        scene.shared_limit = limit
+    values = [value for row in shape.values for value in row]
+    if len(values) > _MANY_CELLS:
+        # One path for each of 128 shades keeps a large heatmap small and quick.
+        shades: dict[float, list[str]] = {}
+        side = f"h{rects[0].width:.1f}v{rects[0].height:.1f}h{-rects[0].width:.1f}z"
+        for value, rect in zip(values, rects, strict=True):
+            if not math.isnan(value):
+                shade = value if math.isinf(value) else round(value / limit * 128) / 128 * limit
+                shades.setdefault(shade, []).append(f"M{rect.left:.1f} {rect.top:.1f}{side}")
+        for shade, squares in shades.items():
+            scene.marks.append(
+                Path("".join(squares), canvas.faded(fill_of(shape, shade, limit, theme), look))
+            )
+    else:
+        radius = rects[0].width / 2 if shape.circles else min(4, rects[0].width / 6, rects[0].height / 6)
+        framed = shape.circles or shape.style == "result"
+        border, width = (canvas.color(shape.tone, look), 1.2 if shape.circles else 2) if framed else (None, 0)
+        for value, rect in zip(values, rects, strict=True):
+            if not math.isnan(value):
+                fill = canvas.faded(fill_of(shape, value, limit, theme), look)
+                scene.marks.append(Rectangle(rect, radius, fill, border, width))
+
+    settings, size = settings_of(shape), context.density.label
+    for setting, metrics, value, rect in zip(
+        settings, context.measure(settings), values, rects, strict=False
+    ):
+        if setting.content:
+            (x, y), half = rect.center, (metrics.width * size / 2, metrics.height * size / 2)
+            if not math.isfinite(value):
+                color = theme.color("muted")
+            else:
+                preferred = (
+                    shape.tone if shape.style in ("plain", "result") and shape.tone != "muted" else "ink"
+                )
+                color = theme.ink_on(fill_of(shape, value, limit, theme), preferred)
+            place_label(canvas, Label(setting, Rect(x, y, x, y).grown(*half), size, color), look)
+
+
+def _paint_mask(canvas: Canvas, shape: Cells, rects: Sequence[Rect], look: Look, context: Context) -> None:
+    """Ticks and crosses on even ground, so that permission cannot be read as weight."""
+    ticks, crosses = "", ""
+    marks = canvas.scene.marks
+    for allowed, rect in zip((value for row in shape.values for value in row), rects, strict=True):
+        (x, y), arm = rect.center, min(rect.width, rect.height, 52) * 0.2
+        radius = min(5, arm)
+        if allowed:
+            fill, border = canvas.color(shape.tone, look, 0.1), canvas.color(shape.tone, look, 0.55)
+            marks.append(Rectangle(rect.grown(-0.5, -0.5), radius, fill, border, 1))
+            ticks += (
+                f"M{at((x - arm, y))}L{at((x - arm * 0.3, y + arm * 0.7))}L{at((x + arm, y - arm * 0.8))}"
+            )
+        else:
+            marks.append(Rectangle(rect.grown(-0.5, -0.5), radius, None, canvas.color("line", look), 1, True))
+            arm *= 0.55
+            crosses += f"M{at((x - arm, y - arm))}L{at((x + arm, y + arm))}M{at((x + arm, y - arm))}L{at((x - arm, y + arm))}"
+    width = min(3, rects[0].height / 11)
+    if ticks:
+        marks.append(Path(ticks, None, canvas.color(shape.tone, look), width))
+    if crosses:
+        marks.append(Path(crosses, None, canvas.color("muted", look, 0.6), width * 0.6))
+
+
+def _tips(shape: Cells, rect: Rect) -> Tips:
+    def shown(value: float) -> str:
+        if shape.style == "mask":
+            return "may read" if value else "may not read"
+        return "" if math.isnan(value) else format_number(value, ".5g")
+
+    names = tuple(map(words_of, shape.children))
+    values = tuple(tuple(map(shown, row)) for row in shape.values)
+    return Tips(rect, names[: shape.row_labels], names[shape.row_labels :], values)

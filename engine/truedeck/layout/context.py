@@ -1,0 +1,70 @@
+"""What arranging a shape depends on besides the shape."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from truedeck.draw.containers import GAPS
+from truedeck.draw.shapes import Align, Gap, Shape, Size
+from truedeck.layout.blocks import Block
+from truedeck.layout.scene import Measure
+from truedeck.problems import LectureError
+from truedeck.theme import FOOTER_SIZE, Density, Theme
+
+
+class Fit(NamedTuple):
+    """What a shape's place asks of it: the side that it keeps to, and the least size of a box."""
+
+    align: Align = "center"
+    least: tuple[float, float] = (0, 0)
+
+
+@dataclass
+class Context:
+    theme: Theme
+    measure: Measure
+    density: Density
+    stage_width: float
+    arranger: "Callable[[Sequence[Shape], Context, Fit], list[Block]]"
+    stretch: tuple[float, float] = (1, 1)
+    shared_limit: float = 1
+    stretched: bool = False
+    """Whether anything has used `stretch`."""
+    done: dict[Hashable, list[Block]] = field(default_factory=dict)
+
+    def arrange(self, variants: Sequence[Shape], fit: Fit = Fit()) -> list[Block]:  # noqa: B008
+        """Blocks of one size for shapes that take turns in one place."""
+        key = (tuple(variants), fit)
+        if key not in self.done:
+            self.done[key] = self.arranger(variants, self, fit)
+        return self.done[key]
+
+    def children(self, variants: Sequence[Shape], fit: Fit = Fit()) -> list[list[Block]]:  # noqa: B008
+        """The children of each variant, each arranged together with its counterparts."""
+        blocks: list[list[Block]] = [[] for _ in variants]
+        for index in range(max(len(shape.children) for shape in variants)):
+            owners = [at for at, shape in enumerate(variants) if index < len(shape.children)]
+            for at, block in zip(
+                owners, self.arrange([variants[at].children[index] for at in owners], fit), strict=True
+            ):
+                blocks[at].append(block)
+        return blocks
+
+    def elastic(self, length: float, down: bool) -> float:
+        self.stretched = True
+        return length * self.density.unit * self.stretch[down]
+
+    def gap(self, gap: Gap, down: bool) -> float:
+        if gap in ("normal", "wide"):
+            return self.elastic(GAPS[gap], down)
+        return GAPS[gap] * min(self.density.unit, 1.3)
+
+    def text_size(self, size: Size | None) -> float:
+        if isinstance(size, int | float):
+            return size
+        if size == "legend":
+            return FOOTER_SIZE
+        if size not in (None, "small", "label", "large"):
+            raise LectureError(f"size={size!r} is not 'small', 'label', 'large' or a number")
+        points: int = getattr(self.density, size or "label")
+        return points

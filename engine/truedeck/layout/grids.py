@@ -1,0 +1,119 @@
+"""Grids, whose columns line up across rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from truedeck.draw.shapes import Align, Box, Grid, Shape
+from truedeck.layout.blocks import Block, Placed, group
+from truedeck.layout.canvas import Canvas, Look, polyline
+from truedeck.layout.context import Context, Fit
+from truedeck.layout.scene import Path
+from truedeck.layout.stacks import largest_box, offset
+
+Slot = tuple[int, int, int]
+
+
+@dataclass
+class _Track:
+    """A row or column: how far it reaches before and after the line that its cells keep to."""
+
+    before: float = 0
+    after: float = 0
+    line: float = 0
+    used: bool = False
+
+    def hold(self, block: Block, align: Align, down: bool) -> None:
+        shift = offset(block, align, down)
+        self.before = max(self.before, -(block.bounds[down] + shift))
+        self.after = max(self.after, block.bounds[2 + down] + shift)
+        self.used = True
+
+
+def grids(variants: Sequence[Grid], context: Context, fit: Fit) -> list[Block]:
+    slots: dict[Slot, list[Shape]] = {}
+    for grid in variants:
+        for slot, child in zip(grid.slots, grid.children, strict=True):
+            slots.setdefault(slot, []).append(child)
+    model = max(variants, key=lambda grid: len(grid.aligns))
+    aligns: list[Align] = [align if align in ("left", "right") else "center" for align in model.aligns]
+    singles = [shapes for slot, shapes in slots.items() if slot[2] == 1]
+    least = (largest_box(singles, context)[0], 0.0) if model.equal else (0.0, 0.0)
+    blocks = {slot: context.arrange(shapes, Fit(aligns[slot[1]], least)) for slot, shapes in slots.items()}
+
+    rows = [_Track() for _ in range(max((slot[0] for slot in slots), default=-1) + 1)]
+    columns = [_Track() for _ in aligns]
+    for (row, column, count), (block, *_) in blocks.items():
+        vertical = model.aligns[column] if model.aligns[column] in ("top", "bottom") else "center"
+        rows[row].hold(block, vertical, True)
+        if count == 1:
+            columns[column].hold(block, aligns[column], False)
+    across, down = context.gap(model.gaps[0], False), context.gap(model.gaps[1], True)
+    for (_, column, count), (block, *_) in blocks.items():
+        if count > 1:
+            _widen(columns[column : column + count], block.bounds.width, across)
+    width = _place(columns, across)
+    _place(rows, down)
+
+    placed: dict[tuple[Slot, Shape], Placed] = {}
+    for slot, shapes in slots.items():
+        row, column, count = slot
+        first, last, align = columns[column], columns[column + count - 1], aligns[column]
+        left, right = first.line - first.before, last.line + last.after
+        if count > 1 and isinstance(shapes[0], Box):
+            beside = blocks[slot][0].bounds.width - blocks[slot][0].core.width
+            blocks[slot] = context.arrange(shapes, Fit(align, (right - left - beside, 0)))
+        vertical = model.aligns[column] if model.aligns[column] in ("top", "bottom") else "center"
+        for shape, block in zip(shapes, blocks[slot], strict=True):
+            x = first.line + offset(block, align, False)
+            if count > 1:
+                spare = right - left - block.bounds.width
+                x = left - block.bounds.left + {"left": 0, "right": spare}.get(align, spare / 2)
+            placed[slot, shape] = (block, x, rows[row].line + offset(block, vertical, True))
+
+    rules = [
+        rows[row].line - rows[row].before - down / 2 for row in model.rules if -len(rows) <= row < len(rows)
+    ]
+    return [_grid(grid, placed, rules, width, (len(rows), len(columns))) for grid in variants]
+
+
+def _widen(tracks: Sequence[_Track], width: float, gap: float) -> None:
+    missing = width - gap * (len(tracks) - 1) - sum(track.before + track.after for track in tracks)
+    for track in tracks:
+        track.used = True
+        track.before += max(0, missing) / len(tracks) / 2
+        track.after += max(0, missing) / len(tracks) / 2
+
+
+def _place(tracks: Sequence[_Track], gap: float) -> float:
+    end = -gap
+    for track in tracks:
+        track.line = end + gap + track.before
+        end = track.line + track.after
+    return end
+
+
+def _grid(
+    grid: Grid,
+    placed: dict[tuple[Slot, Shape], Placed],
+    rules: Sequence[float],
+    width: float,
+    extent: tuple[int, int],
+) -> Block:
+    cells = {slot: placed[slot, child] for slot, child in zip(grid.slots, grid.children, strict=True)}
+
+    def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
+        for level in rules:
+            data = polyline([(x, y + level), (x + width, y + level)])
+            canvas.scene.marks.append(Path(data, None, canvas.color("line", look), 1.5))
+
+    def items(rows: range, columns: range) -> list[Placed]:
+        return [
+            cell
+            for (row, first, count), cell in cells.items()
+            if row in rows and first < columns.stop and columns.start < first + count
+        ]
+
+    block = group(list(cells.values()))
+    block.over.append(paint)
+    block.extent, block.items, block.down = extent, items, extent[0] > 1
+    return block

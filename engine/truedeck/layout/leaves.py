@@ -1,0 +1,185 @@
+"""Text, boxes, bars, sketches and pictures."""
+
+from collections.abc import Sequence
+
+from truedeck.draw.shapes import Align, Bar, Box, Picture, Sketch, Text
+from truedeck.layout.blocks import Block, Placed
+from truedeck.layout.canvas import Canvas, Look, polyline
+from truedeck.layout.context import Context, Fit
+from truedeck.layout.geometry import Rect, centered, union
+from truedeck.layout.scene import ASCENT, DESCENT, Image, Label, Path, Rectangle, Setting, Tips
+from truedeck.theme import mix
+
+# The strength of the fill, that of the border, and the border's width.
+_BOX_STYLES = {
+    "soft": (0.08, 1.0, 1.3),
+    "strong": (0.1, 1.0, 3.0),
+    "solid": (1.0, 0.0, 0.0),
+    "outline": (0.0, 1.0, 1.8),
+    "ghost": (0.0, 0.45, 1.3),
+    "panel": (0.05, 0.22, 1.0),
+}
+
+
+def texts(variants: Sequence[Text], context: Context, fit: Fit) -> list[Block]:
+    return [text_block(shape, context, fit.align) for shape in variants]
+
+
+def text_block(shape: Text, context: Context, keep_to: Align = "center", angle: float = 0) -> Block:
+    size = context.text_size(shape.size)
+    setting = Setting(shape.content, shape.face)
+    [metrics] = context.measure([setting])
+    widest = shape.wrap and round(shape.wrap * context.stage_width / size, 2)
+    if widest and metrics.width > widest:
+        setting = Setting(shape.content, shape.face, widest, shape.align or "left")
+        [metrics] = context.measure([setting])
+    elif metrics.baseline is None and shape.align:
+        setting = setting._replace(align=shape.align)
+
+    width, height = metrics.width * size, metrics.height * size
+    # A single line is centred on its capitals, so that neighbours share a baseline whatever they hold.
+    top = -height / 2 if metrics.baseline is None else ((ASCENT - DESCENT) / 2 - metrics.baseline) * size
+    half = max(-top, top + height, size * (ASCENT + DESCENT) / 2)
+    left = {"left": 0.0, "right": -width}.get(shape.align or keep_to, -width / 2)
+    ink = Rect(left, top, left + width, top + height)
+
+    def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
+        color = canvas.theme.color(shape.tone) if shape.tone else look.ink
+        place_label(canvas, Label(setting, ink.moved(x, y), size, color, angle, shape.size == "legend"), look)
+
+    return Block(Rect(left, -half, left + width, half), paint=paint)
+
+
+def place_label(canvas: Canvas, label: Label, look: Look) -> None:
+    if look.dimmed:
+        colors = canvas.theme.colors
+        label = label._replace(color=mix(colors["paper"], colors["muted"], 0.6), dimmed=True)
+    canvas.scene.labels.append(label)
+
+
+def boxes(variants: Sequence[Box], context: Context, fit: Fit) -> list[Block]:
+    contents = context.children(variants)
+    unit, snug = context.density.unit, min(context.density.unit, 1.3)
+    width, height = fit.least
+    for shape, inside in zip(variants, contents, strict=True):
+        room = inside[0].bounds if inside else Rect(0, 0, 0, 0)
+        width = max(width, shape.least[0] * unit, room.width + 2 * shape.padding[0] * snug)
+        tall = unit**0.5 if inside and not shape.circle else unit  # Text grows less than geometry does.
+        height = max(height, shape.least[1] * tall, room.height + 2 * shape.padding[1] * snug)
+    if any(shape.circle for shape in variants):
+        width = height = max(width, height)
+    rect = centered(width, height)
+    return [_box(shape, inside, rect, context) for shape, inside in zip(variants, contents, strict=True)]
+
+
+def _box(shape: Box, inside: Sequence[Block], rect: Rect, context: Context) -> Block:
+    children = [(child, -child.bounds.center[0], -child.bounds.center[1]) for child in inside]
+    if shape.style == "none":
+        return Block(rect, children)
+    fill, border, width = _BOX_STYLES[shape.style]
+
+    def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
+        canvas.scene.marks.append(
+            Rectangle(
+                rect.moved(x, y),
+                rect.width / 2 if shape.circle else min(12 if shape.style == "panel" else 8, rect.height / 3),
+                canvas.color(shape.tone, look, fill) if fill else None,
+                canvas.color(shape.tone, look, border) if border else None,
+                width,
+                shape.style == "ghost",
+            )
+        )
+
+    block = Block(rect, children, paint)
+    plain = shape.style == "panel" or (shape.tone == "muted" and shape.style != "ghost")
+    block.ink = context.theme.ink_on(context.theme.color(shape.tone, fill), "ink" if plain else shape.tone)
+    return block
+
+
+def bars(variants: Sequence[Bar], context: Context, fit: Fit) -> list[Block]:
+    return [
+        _bar(shape, label, context) for shape, label in zip(variants, context.children(variants), strict=True)
+    ]
+
+
+def _bar(shape: Bar, labels: Sequence[Block], context: Context) -> Block:
+    unit = context.density.unit
+    length = shape.length * unit * min(context.elastic(1, shape.upright) / unit, 2)
+    start, end = shape.start * length, max(shape.end * length, shape.start * length + 2)
+    children: list[Placed] = []
+    if shape.upright:
+        track = Rect(-18 * unit, -length, 18 * unit, 0)
+        bar = track._replace(top=-end, bottom=-start)
+        for label in labels:
+            children.append((label, -label.axis[0], -end - 2 - label.bounds.bottom))
+            track = track._replace(top=-length - 4 - label.bounds.height)
+            track = track.grown(max(0, label.bounds.width - track.width) / 2, 0)
+    else:
+        track = Rect(0, -12 * unit, length, 12 * unit)
+        bar = track._replace(left=start, right=end)
+        for label in labels:
+            children.append((label, end + 10 - label.bounds.left, -label.axis[1]))
+            track = union(
+                (
+                    track._replace(right=length + 12 + label.bounds.width),
+                    label.bounds._replace(left=0, right=0),
+                )
+            )
+
+    def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
+        color = canvas.color(shape.tone, look, shape.strength)
+        canvas.scene.marks.append(Rectangle(bar.moved(x, y), min(3, bar.width / 2, bar.height / 2), color))
+        if shape.tip:
+            canvas.scene.tips.append(Tips(track.moved(x, y), (), (), ((shape.tip,),)))
+
+    return Block(track, children, paint)
+
+
+def sketches(variants: Sequence[Sketch], context: Context, fit: Fit) -> list[Block]:
+    unit = context.density.unit
+    return [
+        _sketch(shape, inside, unit)
+        for shape, inside in zip(variants, context.children(variants), strict=True)
+    ]
+
+
+def _sketch(shape: Sketch, inside: Sequence[Block], unit: float) -> Block:
+    rect = Rect(0, 0, shape.size[0] * unit, shape.size[1] * unit)
+
+    def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
+        for line in shape.lines:
+            points = [(x + across * unit, y + down * unit) for across, down in line.points]
+            color = canvas.color(line.tone, look, line.strength)
+            if line.filled:
+                canvas.scene.marks.append(Path(polyline(points) + "Z", color))
+            elif line.head:
+                canvas.line(points, color, dashed=line.dashed, head=True, width=line.width)
+            else:
+                canvas.scene.marks.append(Path(polyline(points), None, color, line.width, line.dashed))
+
+    block = Block(rect, paint=paint)
+    for child, (x, y) in zip(inside, shape.points, strict=True):
+        block.add(child, x * unit - child.axis[0], y * unit - child.axis[1])
+    for line in shape.lines:
+        block.bounds = union(
+            [block.bounds, *(Rect(x * unit, y * unit, x * unit, y * unit) for x, y in line.points)]
+        )
+    block.reach = block.bounds
+    return block
+
+
+def pictures(variants: Sequence[Picture], context: Context, fit: Fit) -> list[Block]:
+    return [_picture(shape, context) for shape in variants]
+
+
+def _picture(shape: Picture, context: Context) -> Block:
+    width, height = shape.size
+    if shape.elastic:
+        rect = centered(round(context.elastic(width, False)), round(context.elastic(height, True)))
+    else:
+        rect = centered(width * context.density.unit, height * context.density.unit)
+
+    def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
+        canvas.scene.images.append(Image(shape.source, rect.moved(x, y), look.dimmed))
+
+    return Block(rect, paint=paint)

@@ -1,0 +1,140 @@
+"""The way that an arrow or ribbon takes between two parts."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from truedeck.draw.pins import Link
+from truedeck.draw.shapes import Side
+from truedeck.layout.blocks import Block, Part, leaves
+from truedeck.layout.geometry import OPPOSITE, OUTWARD, Point, Rect, around, is_vertical
+
+CLEARANCE = 4.0
+"""Between an arrow's end and its part."""
+_LANE = 24.0
+
+
+def on_side(part: Part, side: Side, clearance: float) -> Point:
+    x, y = part.core.center
+    edge = part.reach.edge(side) + sum(OUTWARD[side]) * clearance
+    return (x, edge) if is_vertical(side) else (edge, y)
+
+
+def route(link: Link, start: Part, end: Part, whole: Block) -> list[Point]:
+    """The corners of a line, or the four control points of a curve."""
+    leave, enter = _sides(link, start, end)
+    first, last = (
+        on_side(start, leave, CLEARANCE if link.weight is None else 2),
+        on_side(end, enter, CLEARANCE),
+    )
+    down = is_vertical(leave)
+    if link.route == "straight":
+        return (
+            _straight(first, last, start.core, end.core, down) if enter == OPPOSITE[leave] else [first, last]
+        )
+    if link.route == "curve":
+        pull = abs(last[down] - first[down]) * 0.6
+        if enter != OPPOSITE[leave]:
+            pull = 16 + math.dist(first, last) * (0.22 if enter == leave else 0.35)
+        return [first, _step(first, leave, pull), _step(last, enter, pull), last]
+    if down != is_vertical(enter):
+        return [first, (first[0], last[1]) if down else (last[0], first[1]), last]
+    lane = _free_lane(first, last, leave, whole) if leave == enter else (first[down] + last[down]) / 2
+    if leave != enter and abs(first[not down] - last[not down]) < 1:
+        return [first, last]
+    return [
+        first,
+        *(((first[0], lane), (last[0], lane)) if down else ((lane, first[1]), (lane, last[1]))),
+        last,
+    ]
+
+
+def along_curve(controls: Sequence[Point], pieces: int = 16) -> list[Point]:
+    points = []
+    for t in (piece / pieces for piece in range(pieces + 1)):
+        weights = ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3)
+        x, y = (sum(w * point[axis] for w, point in zip(weights, controls, strict=True)) for axis in (0, 1))
+        points.append((x, y))
+    return points
+
+
+def label_spot(link: Link, points: Sequence[Point]) -> tuple[Rect, Side]:
+    """The stretch of a route that its label stands next to, and on which side."""
+    if link.route == "curve":
+        a, b = along_curve(points, 8)[3:6:2]
+    else:
+        stretches = list(pairwise(points))
+        if link.label_side:
+            across = is_vertical(link.label_side)
+            stretches = [
+                (a, b) for a, b in stretches if (abs(a[0] - b[0]) > abs(a[1] - b[1])) == across
+            ] or stretches
+        loops = link.leave is not None and link.leave == link.enter and not link.label_side
+        a, b = (
+            stretches[1]
+            if loops and len(stretches) == 3
+            else max(stretches, key=lambda ends: math.dist(*ends))
+        )
+    side: Side = "top" if abs(a[0] - b[0]) > abs(a[1] - b[1]) else "right"
+    if link.leave and link.leave == link.enter:
+        side = link.leave
+    if link.route == "straight" and a[0] != b[0] and a[1] != b[1]:
+        a, b = (
+            (a[0] * share + b[0] * (1 - share), a[1] * share + b[1] * (1 - share)) for share in (0.35, 0.65)
+        )
+    return around((a, b)), link.label_side or side
+
+
+def _step(point: Point, side: Side, length: float) -> Point:
+    return point[0] + OUTWARD[side][0] * length, point[1] + OUTWARD[side][1] * length
+
+
+def _sides(link: Link, start: Part, end: Part) -> tuple[Side, Side]:
+    if link.leave and link.enter:
+        return link.leave, link.enter
+    a, b = start.reach, end.reach
+    down: Side = "bottom" if b.center[1] > a.center[1] else "top"
+    across: Side = "right" if b.center[0] > a.center[0] else "left"
+    apart_down, apart_across = (
+        max(b.top - a.bottom, a.top - b.bottom),
+        max(b.left - a.right, a.left - b.right),
+    )
+    if given := link.leave or link.enter:
+        turns = link.route == "elbow" and min(apart_down, apart_across) > 0
+        other = (across if is_vertical(given) else down) if turns else None
+        if link.leave:
+            return link.leave, OPPOSITE[other or link.leave]
+        return other or OPPOSITE[given], given
+    if min(apart_down, apart_across) > 0:
+        # Either way would do, so follow the row or column that holds both.
+        shared = [one for one, two in zip(start.trail, end.trail, strict=False) if one is two]
+        side = down if shared[-1].down else across
+    else:
+        side = down if apart_down > apart_across else across
+    return side, OPPOSITE[side]
+
+
+def _straight(first: Point, last: Point, start: Rect, end: Rect, down: bool) -> list[Point]:
+    """Upright or level, where the middle of one part faces the other."""
+    axis = int(not down)
+    narrow, wide = sorted((start, end), key=lambda rect: rect[2 + axis] - rect[axis])
+    middle = narrow.center[axis]
+    if not wide[axis] + 2 <= middle <= wide[2 + axis] - 2:
+        return [first, last]
+    return [(middle, first[1]), (middle, last[1])] if down else [(first[0], middle), (last[0], middle)]
+
+
+def _free_lane(first: Point, last: Point, side: Side, whole: Block) -> float:
+    """The nearest level beyond both ends at which a loop touches nothing."""
+    down, sign = is_vertical(side), sum(OUTWARD[side])
+    low, high = sorted((first[not down], last[not down]))
+    lane = max(first[down] * sign, last[down] * sign) + _LANE
+    in_the_way = [
+        sorted((rect[down] * sign, rect[2 + down] * sign))
+        for rect in leaves(whole)
+        if rect[not down] < high and low < rect[2 + (not down)]
+    ]
+    for near, far in sorted(in_the_way):
+        if near - 8 < lane < far + 14:
+            lane = far + 14
+    return lane * sign

@@ -1,0 +1,108 @@
+"""What layout produces: marks and labels at their places."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeAlias
+
+from truedeck.draw.shapes import Align, Face
+from truedeck.layout.geometry import Point, Rect
+from truedeck.text.runs import Prose
+
+ASCENT, DESCENT = 0.98, 0.27
+"""A line's reach above and below its baseline, in em. Its middle is the middle of a capital."""
+
+
+class Setting(NamedTuple):
+    """A text as it is typeset, whatever its size and colour. Lengths are in em."""
+
+    content: Prose | str
+    face: Face = "regular"
+    width: float | None = None
+    align: Align = "left"
+
+
+class Metrics(NamedTuple):
+    width: float
+    height: float
+    baseline: float | None
+    """From the top, for a single line."""
+
+
+class Measure(Protocol):
+    def __call__(self, settings: Sequence[Setting], /) -> list[Metrics]: ...
+
+
+class Rectangle(NamedTuple):
+    rect: Rect
+    radius: float = 0
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 0
+    dashed: bool = False
+
+
+class Path(NamedTuple):
+    data: str
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 0
+    dashed: bool = False
+    opacity: float = 1
+    square_ends: bool = False
+
+
+Mark: TypeAlias = Rectangle | Path
+
+
+class Label(NamedTuple):
+    setting: Setting
+    rect: Rect
+    size: float
+    color: str
+    angle: float = 0
+    """Degrees clockwise, about the middle of its left edge."""
+    minor: bool = False
+    """A footer or legend, which may be smaller than other text."""
+    dimmed: bool = False
+
+
+class Image(NamedTuple):
+    source: object
+    rect: Rect
+    dimmed: bool = False
+
+
+class Tips(NamedTuple):
+    """What hovering shows over each of the equal cells of `rect`."""
+
+    rect: Rect
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    values: tuple[tuple[str, ...], ...]
+
+
+class Fault(NamedTuple):
+    message: str
+    rect: Rect | None = None
+    role: str = "figure"
+
+
+@dataclass
+class Scene:
+    """One region of a frame. `role` is section, title, text, figure, legend, footer or outline."""
+
+    role: str
+    bounds: Rect
+    marks: list[Mark] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
+    tips: list[Tips] = field(default_factory=list)
+    arrows: list[Sequence[Point]] = field(default_factory=list)
+    parts: list[tuple[str, Rect]] = field(default_factory=list)
+    descriptions: list[str] = field(default_factory=list)
+    described_labels: set[int] = field(default_factory=set)
+    """The labels that `descriptions` already speak for."""
+    faults: list[Fault] = field(default_factory=list)
+    rounded: bool = False
+    shared_limit: float | None = None
+    """The end of the colour scale that its vectors share, if any of them is drawn."""

@@ -1,0 +1,175 @@
+"""From a deck to its pages: layout, checks and typesetting, redone only for the slides that changed."""
+
+import pickle
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import blake2b
+from pathlib import Path
+from typing import Protocol
+
+from truedeck.checks.placement import build_faults, strict_faults
+from truedeck.compute import engine_version
+from truedeck.deck.model import Deck, View
+from truedeck.layout.frame import lay_out, settings_for
+from truedeck.layout.geometry import Rect
+from truedeck.layout.scene import Setting
+from truedeck.problems import LectureError, Place, Problem
+from truedeck.text.runs import Paragraph, Run
+from truedeck.theme import Theme
+from truedeck.typeset.compiler import own_font_files
+from truedeck.typeset.labels import Labels
+from truedeck.typeset.outlines import Outline
+from truedeck.typeset.page import Page, draw_pictures, set_page
+from truedeck.typeset.typeset_deck import TypesetDeck
+
+_DIGITS = [Setting(digit, "number") for digit in "0123456789"]
+
+
+class PageStore(Protocol):
+    def get(self, key: str) -> object | None: ...
+    def put_all(self, values: Mapping[str, object]) -> None: ...
+
+
+class Press:
+    """Keeps Typst and the last deck's pages, so that a warm process sets only what is new."""
+
+    def __init__(self) -> None:
+        self._labels: dict[str, Labels] = {}
+        self._pages: dict[str, list[Page]] = {}
+
+    def typeset(
+        self,
+        deck: Deck,
+        problems: list[Problem],
+        store: PageStore | None = None,
+        strict: bool = False,
+        look: str = "",
+    ) -> TypesetDeck:
+        """Adds the faults of layout to `problems`. A slide that cannot be laid out at all gets no page."""
+        look = look or look_of(deck.theme)
+        if look not in self._labels:
+            self._labels = {look: Labels(deck.theme)}
+        labels = self._labels[look]
+
+        groups = {_key(look, strict, views): views for views in _groups(deck)}
+        pages = {key: self._pages.get(key) or (store and store.get(key)) for key in groups}
+        made = {key: found for key, found in pages.items() if isinstance(found, list)}
+        wanted = {key: views for key, views in groups.items() if key not in made}
+        stored_digits = store.get(f"digits {look}") if store and not wanted else None
+        labels.prepare(
+            [setting for views in wanted.values() for setting in settings_for([v.screen for v in views])]
+            + ([] if stored_digits else _DIGITS)
+        )
+        for key, views in wanted.items():
+            try:
+                made[key] = _set(views, labels, strict)
+            except LectureError as error:
+                place = views[0].places["figure"] or views[0].places["slide"]
+                problems += [
+                    each._replace(place=each.place or place, slide=each.slide or views[0].slide)
+                    for each in error.problems
+                ]
+        digits: dict[str, Outline] = (
+            stored_digits
+            if isinstance(stored_digits, dict)
+            else {str(each.content): labels.outline(each) for each in _DIGITS}
+        )
+        # The system's fonts are not part of the key, so what needed them is not kept.
+        keep = {key: found for key, found in made.items() if not any(page.system_fonts for page in found)}
+        if store and not stored_digits:
+            store.put_all({f"digits {look}": digits, **{key: keep[key] for key in wanted if key in keep}})
+        self._pages = keep if store else self._pages | keep
+
+        typeset = {
+            view: page for key, found in made.items() for view, page in zip(groups[key], found, strict=True)
+        }
+        typeset = {view: typeset[view] for view in deck.views if view in typeset}
+        problems += dict.fromkeys(_problems(typeset))
+        problems += dict.fromkeys(_note_problems(deck, labels, store, look))
+        return TypesetDeck(deck, typeset, digits)
+
+
+def look_of(theme: Theme) -> str:
+    """All that a page depends on besides its screens."""
+    files = [*own_font_files(theme), *([theme.logo] if theme.logo else [])]
+    digest = blake2b(repr((engine_version(), theme)).encode(), digest_size=16)
+    for file in files:
+        try:
+            digest.update(Path(file).read_bytes())
+        except OSError as error:
+            raise LectureError(f"cannot read the theme's file {file}: {error.strerror}") from None
+    return digest.hexdigest()
+
+
+def _groups(deck: Deck) -> list[list[View]]:
+    """The views that are laid out together: those of a slide, and of slides that hold one drawing."""
+    holds = {view.slide: view.hold for view in deck.views if view.hold}
+    groups: dict[tuple[str, str], list[View]] = {}
+    for view in deck.views:
+        hold = holds.get(view.slide)
+        groups.setdefault(("hold", hold) if hold else ("slide", view.slide), []).append(view)
+    return list(groups.values())
+
+
+def _key(look: str, strict: bool, views: Sequence[View]) -> str:
+    # With the slide's id, two slides that look the same still have a key each.
+    described = pickle.dumps((look, strict, [(view.slide, view.screen) for view in views]))
+    return f"pages {blake2b(described, digest_size=16).hexdigest()}"
+
+
+def _set(views: Sequence[View], labels: Labels, strict: bool) -> list[Page]:
+    theme = labels.theme
+    if unset := [
+        Problem(fault, _place_of(setting, view), view.slide)
+        for view in views
+        for setting in settings_for([view.screen])
+        if (fault := labels.fault(setting))
+    ]:
+        raise LectureError(*dict.fromkeys(unset))
+    pages = []
+    for scenes in lay_out([view.screen for view in views], theme, labels):
+        pictures = draw_pictures(scenes, labels)
+        page = set_page(scenes, pictures, labels, Rect(0, 0, theme.width, theme.height))
+        page.faults = build_faults(scenes, theme) + (strict_faults(scenes, theme) if strict else [])
+        pages.append(page)
+    return pages
+
+
+def _place_of(setting: Setting, view: View) -> Place | None:
+    screen = view.screen
+    texts = settings_for([screen._replace(figure=None)])
+    role = (
+        "title" if setting.content == screen.title else "footer" if setting.content == screen.footer else None
+    )
+    return view.places.get(role or ("text" if setting in texts else "figure")) or view.places["slide"]
+
+
+def _problems(pages: Mapping[View, Page]) -> Iterator[Problem]:
+    for view, page in pages.items():
+        for fault in page.faults:
+            yield Problem(
+                fault.message, view.places.get(fault.role) or view.places["slide"], view.slide, fault.rect
+            )
+
+
+def _note_problems(deck: Deck, labels: Labels, store: PageStore | None, look: str) -> Iterator[Problem]:
+    """Notes are on no page, so their maths is tried here."""
+    equations = {
+        Setting((Paragraph((Run(run.text, math=True),)),)): (view, kind)
+        for view in reversed(deck.views)
+        for kind, prose in view.notes._asdict().items()
+        for paragraph in prose
+        for run in paragraph.runs
+        if run.math
+    }
+    key = f"equations {blake2b(pickle.dumps((look, list(equations))), digest_size=16).hexdigest()}"
+    if not equations or (store and store.get(key)):
+        return
+    labels.prepare(list(equations))
+    faults = [
+        Problem(fault, view.places[kind], view.slide)
+        for setting, (view, kind) in equations.items()
+        if (fault := labels.fault(setting))
+    ]
+    if store and not faults:
+        store.put_all({key: True})
+    yield from reversed(faults)

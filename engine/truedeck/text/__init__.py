@@ -1,0 +1,1 @@
+"""Markdown, maths and values to one tree of styled runs, and the one number formatter."""

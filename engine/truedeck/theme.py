@@ -1,0 +1,152 @@
+"""The colours, fonts and sizes of a lecture, by role."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from truedeck.problems import LectureError
+
+_LIGHT = {
+    "paper": "#fcfcfa",
+    "ink": "#1b1e2b",
+    "muted": "#596173",
+    "line": "#c9cdd6",
+    "encoder": "#1c5bcb",
+    "decoder": "#733cbe",
+    "cross": "#0a736c",
+    "prediction": "#9e5300",
+    "gradient": "#b8352b",
+    "positive": "#36415c",
+    "negative": "#c64f45",
+}
+_DARK = {
+    "paper": "#14161f",
+    "ink": "#f0f1f5",
+    "muted": "#a8afc0",
+    "line": "#454b5c",
+    "encoder": "#7fb0ff",
+    "decoder": "#c3a1fa",
+    "cross": "#4fd1c2",
+    "prediction": "#f5b04c",
+    "gradient": "#ff9085",
+    "positive": "#cdd7f0",
+    "negative": "#f0756a",
+}
+# For lectures that have no encoder or decoder.
+_ALIASES = {"blue": "encoder", "purple": "decoder", "teal": "cross", "amber": "prediction", "red": "gradient"}
+
+LEAST_LABEL = 18
+LEAST_FOOTER = 14
+LEAST_CONTRAST = 4.5
+FOOTER_SIZE = 15
+TEXT_SIZE = 24
+TITLE_SIZES = (38, 32)
+COVER_SIZES = (54, 38)
+
+
+class Density(NamedTuple):
+    """How large a figure is drawn: a factor for its geometry, and the size of each text role."""
+
+    unit: float
+    small: int
+    label: int
+    large: int
+
+
+# A figure takes the first of these at which it fits.
+DENSITIES = (
+    Density(1.8, 24, 28, 38),
+    Density(1.6, 24, 28, 38),
+    Density(1.4, 24, 28, 38),
+    Density(1.25, 20, 24, 28),
+    Density(1.1, 20, 24, 28),
+    Density(1.0, 20, 20, 28),
+    Density(0.88, 18, 20, 24),
+    Density(0.75, 18, 18, 24),
+    Density(0.55, 18, 18, 20),
+)
+
+
+@dataclass(frozen=True)
+class Theme:
+    """The look of a lecture. `colors` replaces or adds roles, as in `{"encoder": "#005f73"}`.
+
+    `fonts` are family names that come before the built-in ones, and `font_files` are files or
+    folders that hold them. `logo` is a PNG, JPEG or SVG file, shown on every frame.
+    """
+
+    dark: bool = False
+    colors: Mapping[str, str] = field(default_factory=dict)
+    fonts: Sequence[str] = ()
+    font_files: Sequence[str | Path] = ()
+    logo: str | Path | None = None
+    aspect: Literal["16:9", "4:3"] = "16:9"
+
+    def __post_init__(self) -> None:
+        for role, color in self.colors.items():
+            if not re.fullmatch(r"#[0-9a-fA-F]{6}", color):
+                raise LectureError(f"the colour of {role!r} is {color!r}; write it as '#1c5bcb'")
+        if self.aspect not in ("16:9", "4:3"):
+            raise LectureError(f"the aspect {self.aspect!r} is neither '16:9' nor '4:3'")
+        for name in ("fonts", "font_files"):
+            if isinstance(getattr(self, name), str | Path):
+                object.__setattr__(self, name, (getattr(self, name),))
+        own = {_ALIASES.get(role, role): color.lower() for role, color in self.colors.items()}
+        object.__setattr__(self, "colors", {**(_DARK if self.dark else _LIGHT), **own})
+
+    @property
+    def width(self) -> int:
+        return 1280 if self.aspect == "16:9" else 960
+
+    @property
+    def height(self) -> int:
+        return 720
+
+    @property
+    def tones(self) -> list[str]:
+        return [*self.colors, *_ALIASES]
+
+    def color(self, tone: str, strength: float = 1.0) -> str:
+        """The colour of a role, thinned with the paper's where `strength` is under 1."""
+        color = self.colors.get(_ALIASES.get(tone, tone))
+        if color is None:
+            known = ", ".join(self.tones)
+            raise LectureError(
+                f"the theme has no tone {tone!r}; use one of {known}, or add it to Theme(colors=…)"
+            )
+        return color if strength == 1 else mix(self.colors["paper"], color, strength)
+
+    def ink_on(self, fill: str, preferred: str = "ink") -> str:
+        """A text colour that can be read on `fill`."""
+        choices = (self.color(preferred), self.color("ink"), self.color("paper"), "#ffffff", "#000000")
+        return next(color for color in choices if contrast(color, fill) >= LEAST_CONTRAST)
+
+    def anchored(self) -> "Theme":
+        """The same theme with absolute paths, so that it no longer depends on the working folder."""
+        return replace(
+            self,
+            font_files=tuple(Path(path).resolve() for path in self.font_files),
+            logo=self.logo and Path(self.logo).resolve(),
+        )
+
+
+@lru_cache(maxsize=8192)
+def mix(start: str, end: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def contrast(one: str, other: str) -> float:
+    """The contrast ratio of WCAG 2."""
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@lru_cache(maxsize=4096)
+def _luminance(color: str) -> float:
+    channels = (byte / 255 for byte in bytes.fromhex(color[1:]))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)

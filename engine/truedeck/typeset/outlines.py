@@ -1,0 +1,105 @@
+"""Reads Typst's SVG of a batch of labels into one outline for each."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from hashlib import blake2b
+from html import escape
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from truedeck.layout.scene import Metrics
+
+EM = 1000
+"""Labels are set once, at this size, and scaled from it."""
+OWN_INK, BASELINE_MARK, END_MARK = "#010203", "#040506", "#070809"
+
+_Matrix = tuple[float, float, float, float, float, float]
+_HREF = "{http://www.w3.org/1999/xlink}href"
+_NUMBER = re.compile(r"-?\d+\.?\d*(?:e-?\d+)?")
+
+
+class Outline(NamedTuple):
+    """A label as SVG in which y runs upward from its top edge, painted in the current colour."""
+
+    metrics: Metrics
+    svg: str
+    glyphs: dict[str, str]
+    """The SVG definition of each glyph that it uses, by id."""
+
+
+def read_outlines(svg: bytes) -> Iterator[Outline]:
+    root = ElementTree.fromstring(svg)
+    symbols = {f"#{symbol.get('id')}": _glyph(symbol) for symbol in root.iterfind("{*}defs/{*}symbol")}
+    pieces: list[str] = []
+    glyphs: dict[str, str] = {}
+    baseline = None
+    for element, (a, b, c, d, x, y), link in _leaves(root, (1, 0, 0, 1, 0, 0), None):
+        tag, stroke = element.tag.rpartition("}")[2], element.get("stroke")
+        if stroke == BASELINE_MARK:
+            baseline = y / EM
+        elif stroke == END_MARK:
+            yield Outline(Metrics((x + 1) / EM, y / EM, baseline), "".join(pieces), glyphs)
+            pieces, glyphs, baseline = [], {}, None
+        elif tag == "use":
+            id, definition = symbols[element.get(_HREF, "")]
+            glyphs[id] = definition
+            across, up = float(element.get("x", 0)), float(element.get("y", 0))
+            x, y = x + a * across + c * up, y + b * across + d * up
+            fill = element.get("fill", OWN_INK)
+            paint = "" if fill == OWN_INK else f' fill="{fill}"'
+            upright = (a, b, c, d) == (1, 0, 0, -1)
+            place = f'x="{x:.0f}" y="{-y:.0f}"' if upright else _transform((a, b, c, d, x, y))
+            pieces.append(f'<use href="#{id}" {place}{paint}/>')
+        else:
+            kept = {name: value for name, value in element.items() if name != "transform" and "{" not in name}
+            attributes = "".join(f' {name}="{escape(value)}"' for name, value in kept.items())
+            piece = f"<{tag}{attributes.replace(OWN_INK, 'currentColor')} {_transform((a, b, c, d, x, y))}/>"
+            pieces.append(f'<a href="{escape(link)}">{piece}</a>' if link else piece)
+
+
+def _transform(matrix: _Matrix) -> str:
+    a, b, c, d, x, y = matrix
+    return f'transform="matrix({a:g} {-b:g} {c:g} {-d:g} {x:.0f} {-y:.0f})"'
+
+
+def _leaves(
+    parent: ElementTree.Element, outer: _Matrix, link: str | None
+) -> Iterator[tuple[ElementTree.Element, _Matrix, str | None]]:
+    for element in parent:
+        matrix = _within(outer, transform) if (transform := element.get("transform")) else outer
+        if element.tag.endswith(("}g", "}a")):
+            yield from _leaves(element, matrix, element.get("href") or element.get(_HREF) or link)
+        elif not element.tag.endswith("}defs"):
+            yield element, matrix, link
+
+
+def _within(outer: _Matrix, transform: str) -> _Matrix:
+    numbers = [float(number) for number in _NUMBER.findall(transform)]
+    if transform.startswith("translate"):
+        numbers = [1, 0, 0, 1, *numbers, 0]
+    elif transform.startswith("scale"):
+        numbers = [numbers[0], 0, 0, numbers[-1], 0, 0]
+    (a, b, c, d, x, y), (e, f, g, h, u, v) = outer, numbers[:6]
+    return a * e + c * f, b * e + d * f, a * g + c * h, b * g + d * h, a * u + c * v + x, b * u + d * v + y
+
+
+def _glyph(symbol: ElementTree.Element) -> tuple[str, str]:
+    if len(symbol) == 1 and symbol[0].tag.endswith("}path"):
+        return _plain_glyph(symbol[0].get("d", ""))
+    drawing = "".join(ElementTree.tostring(child, "unicode") for child in symbol)  # Colour emoji.
+    drawing = re.sub(r' xmlns:ns\d="[^"]*"|\bns\d:', "", drawing)
+    id = _id_for(drawing)
+    return id, f'<g id="{id}">{drawing}</g>'
+
+
+@lru_cache(maxsize=4096)
+def _plain_glyph(data: str) -> tuple[str, str]:
+    data = _NUMBER.sub(lambda number: f"{round(float(number[0]), 1) + 0:g}", data.removeprefix("M 0 0"))
+    data = re.sub(r"(?<=[a-zA-Z]) | (?=[-a-zA-Z])", "", data).strip()
+    id = _id_for(data)
+    return id, f'<path id="{id}" d="{data}"/>'
+
+
+def _id_for(drawing: str) -> str:
+    return "g" + blake2b(drawing.encode(), digest_size=5).hexdigest()

@@ -1,0 +1,84 @@
+"""Geometry and label outlines as SVG. The only module that uses svgwrite."""
+
+import re
+from collections.abc import Iterable, Mapping
+from html import escape
+
+from svgwrite import path, shapes
+
+from truedeck.layout.geometry import Rect
+from truedeck.layout.scene import Label, Mark, Rectangle
+from truedeck.typeset.outlines import EM, Outline
+
+
+class _Unchecked:
+    """Stands in for a Drawing, whose validation of every attribute would triple the time."""
+
+    debug, profile = False, "full"
+
+    def __init__(self) -> None:
+        self._parameter = self
+
+
+_FACTORY = _Unchecked()
+_NOT_IN_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def geometry(marks: Iterable[Mark]) -> str:
+    elements = "".join(map(_element, marks))
+    return f'<g fill="none" stroke-linecap="round" stroke-linejoin="round">{elements}</g>' if elements else ""
+
+
+def _element(mark: Mark) -> str:
+    if isinstance(mark, Rectangle):
+        left, top, right, bottom = (_short(edge) for edge in mark.rect)
+        size = (_short(right - left), _short(bottom - top))
+        element = shapes.Rect((left, top), size, _short(mark.radius) or None, factory=_FACTORY)
+    else:
+        element = path.Path(factory=_FACTORY)
+        element.attribs["d"] = mark.data
+        if mark.square_ends:
+            element["stroke-linecap"] = "butt"
+        if mark.opacity < 1:
+            element["opacity"] = _short(mark.opacity, 2)
+    if mark.fill:
+        element["fill"] = mark.fill
+    if mark.stroke:
+        element["stroke"], element["stroke-width"] = mark.stroke, _short(mark.width)
+    if mark.dashed:
+        element["stroke-dasharray"] = "4 6"
+    # Every value is a number or a colour of ours, so ElementTree's slow escaping has nothing to do.
+    attributes = "".join(f' {name}="{value}"' for name, value in element.attribs.items())
+    return f"<{element.elementname}{attributes}/>"
+
+
+def _short(number: float, digits: int = 1) -> float:
+    rounded = round(number, digits)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def lettering(label: Label, outline: Outline) -> str:
+    left, top, scale = _short(label.rect.left), _short(label.rect.top), f"{label.size / EM:g}"
+    turn = f"rotate({label.angle:g} {left} {_short(label.rect.center[1])}) " if label.angle else ""
+    svg = re.sub(r' fill="#\w+"', "", outline.svg) if label.dimmed else outline.svg
+    paint = f'fill="{label.color}"' + (f' color="{label.color}"' if "currentColor" in svg else "")
+    return f'<g transform="{turn}matrix({scale} 0 0 -{scale} {left} {top})" {paint}>{svg}</g>'
+
+
+def document(
+    body: str, view: Rect, glyphs: Mapping[str, str] | None = None, paper: str = "", title: str = ""
+) -> str:
+    """A whole SVG file that shows `view` of the frame."""
+    x, y, width, height = (_short(number) for number in (view.left, view.top, view.width, view.height))
+    used = (
+        "".join(glyphs[id] for id in sorted(set(re.findall(r'href="#(g\w{10})"', body)) & glyphs.keys()))
+        if glyphs
+        else ""
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" width="{width}" height="{height}">'
+        + (f"<title>{escape(_NOT_IN_XML.sub(' ', title))}</title>" if title else "")
+        + (f"<defs>{used}</defs>" if used else "")
+        + (f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{paper}"/>' if paper else "")
+        + f"{body}</svg>"
+    )

@@ -1,0 +1,25 @@
+{# How every label is set, both when it is measured and on the page. #}
+#let fonts = ({% for family in families %}{{ family | quoted }}, {% endfor %})
+#let tones = ({% for name, color in tones.items() %}{{ name | quoted }}: rgb("{{ color }}"), {% endfor %})
+#set text(font: fonts, top-edge: {{ ascent }}em, bottom-edge: -{{ descent }}em, overhang: false, hyphenate: false,
+  features: (calt: 0), variations: (opsz: 14))
+#set par(leading: 0pt, spacing: 0.5em, linebreaks: "simple")
+#set strong(delta: 250)
+#show raw: set text(font: ("DejaVu Sans Mono", ..fonts), size: 1.15em)
+#show math.equation: set text(size: 1.14em, top-edge: "bounds", bottom-edge: "bounds")
+#show math.equation.where(block: true): set block(spacing: 0.6em)
+// The maths font cannot shape other scripts.
+#show math.equation: it => {
+  show regex("[\u{0400}-\u{1cff}\u{3000}-\u{d7ff}][\u{0400}-\u{1cff}\u{3000}-\u{d7ff}\u{200c}\u{200d}]*"): word => box(
+    text(font: fonts, size: 0.88em, word.text))
+  it
+}
+#let maths(source, alt, block: false) = {
+  set math.equation(alt: alt)
+  eval(if block { "$ " + source + " $" } else { "$" + source + "$" })
+}
+#let regular(body) = body
+#let bold(body) = text(weight: 620, body)
+#let number(body) = text(number-width: "tabular", body)
+#let bold-number(body) = text(weight: 650, number-width: "tabular", body)
+#let title(body) = text(weight: 700, variations: (opsz: 28), body)

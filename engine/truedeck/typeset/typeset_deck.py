@@ -1,0 +1,114 @@
+"""A deck with all its pages set: what every output is written from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from truedeck.deck.model import Deck, Frame, View
+from truedeck.layout.frame import FOOTER_LINE, MARGIN
+from truedeck.layout.geometry import Rect
+from truedeck.layout.scene import Label, Setting
+from truedeck.problems import LectureError
+from truedeck.text.runs import quoted
+from truedeck.theme import FOOTER_SIZE, Theme
+from truedeck.typeset import svg
+from truedeck.typeset.compiler import new_compiler, render_template
+from truedeck.typeset.outlines import Outline
+from truedeck.typeset.page import Page, label_statement
+
+
+@dataclass
+class TypesetDeck:
+    deck: Deck
+    pages: dict[View, Page]
+    digits: dict[str, Outline]
+    """The outlines that frame numbers are put together from."""
+
+    @property
+    def sheet(self) -> Rect:
+        return Rect(0, 0, self.deck.theme.width, self.deck.theme.height)
+
+    @cached_property
+    def glyphs(self) -> dict[str, str]:
+        """The definition of every glyph, by id."""
+        users: list[Outline | Page] = [*self.digits.values(), *self.pages.values()]
+        return dict(sorted({id: glyph for user in users for id, glyph in user.glyphs.items()}.items()))
+
+    def number_svg(self, frame: Frame) -> str:
+        if frame.view.screen.kind == "title":
+            return ""
+        return "".join(
+            svg.lettering(self._digit(frame, at), self.digits[digit])
+            for at, digit in enumerate(str(frame.number))
+        )
+
+    def frame_svg(self, frame: Frame, view: View | None = None, extra: str = "") -> str:
+        """A whole frame as a file of its own."""
+        body = self.pages[view or frame.view].svg + self.number_svg(frame) + extra
+        return svg.document(body, self.sheet, self.glyphs, self.deck.theme.color("paper"))
+
+    def figure_svg(self, frame: Frame) -> str | None:
+        page = self.pages[frame.view]
+        if page.figure_view is None:
+            return None
+        return svg.document(
+            page.figure, page.figure_view, page.glyphs, self.deck.theme.color("paper"), page.alt
+        )
+
+    def page_code(self, frame: Frame) -> str:
+        """The statements that draw a frame, in a block of its size."""
+        nested = frame.view.screen.kind == "slide" and (frame.part.numeral or frame.part.appendix)
+        lines = [
+            f"let level = {2 if nested else 1}",
+            f"anchor({quoted(frame.id)})",
+            self.pages[frame.view].typst,
+        ]
+        if frame.view.screen.kind != "title":
+            number = self._digit(frame, 0)._replace(setting=Setting(str(frame.number), "number"))
+            lines.append(label_statement(number))
+        return "\n".join(lines)
+
+    def source(self, pages: str | None = None, frames: Sequence[Frame] | None = None) -> str:
+        """slides.typ or, given other `pages` that show `frames`, another document with its definitions."""
+        deck = self.deck
+        if pages is None:
+            pages = "\n".join(f"#page({{\n{self.page_code(frame)}\n}})" for frame in deck.frames)
+        return render_template(
+            "slides.typ",
+            deck.theme,
+            title=deck.title,
+            author=deck.author,
+            language=deck.language.split("-")[0],
+            width=deck.theme.width,
+            height=deck.theme.height,
+            printed=[frame.id for frame in (deck.frames if frames is None else frames)],
+            pages=pages,
+        )
+
+    def pdf(self, source: str) -> bytes:
+        return compile_pdf(source, self.deck.theme, any(page.system_fonts for page in self.pages.values()))
+
+    def _digit(self, frame: Frame, at: int) -> Label:
+        metrics = self.digits["0"].metrics
+        width, half = metrics.width * FOOTER_SIZE, metrics.height * FOOTER_SIZE / 2
+        left = self.deck.theme.width - MARGIN - (len(str(frame.number)) - at) * width
+        rect = Rect(left, FOOTER_LINE - half, left + width, FOOTER_LINE + half)
+        return Label(Setting("", "number"), rect, FOOTER_SIZE, self.deck.theme.color("muted"))
+
+
+def compile_pdf(source: str, theme: Theme, system_fonts: bool = False) -> bytes:
+    """As PDF/UA-1. A warning is a fault too, because Typst would leave something out."""
+    import typst
+
+    try:
+        pdf, warnings = new_compiler(theme, system_fonts).compile_with_warnings(
+            source.encode(errors="replace"), format="pdf", pdf_standards="ua-1", timestamp=0
+        )
+    except typst.TypstError as error:
+        raise LectureError(
+            f"Typst cannot write the PDF: {'; '.join([error.message, *error.hints])}"
+        ) from None
+    if warnings:
+        raise LectureError(*(f"Typst cannot write the PDF: {warning.message}" for warning in warnings))
+    assert isinstance(pdf, bytes)
+    return pdf

@@ -1,0 +1,82 @@
+"""One step of translation, with both of its attention operations."""
+
+from collections.abc import Sequence
+
+from truedeck import models
+from truedeck.draw import (
+    Pin,
+    Shape,
+    arrow,
+    attach,
+    bars,
+    column,
+    flow,
+    math,
+    md,
+    plus,
+    ribbon,
+    row,
+    vector,
+    via,
+    weighted_tokens,
+)
+
+
+def generation_step(step: models.TranslatorTrace, target: Sequence[str]) -> Shape:
+    """`target` is the whole prefix that generation reaches, so that no token ever moves."""
+    t, word = len(step.decoder.tokens), step.decoder.tokens[-1]
+    own, cross = step.decoder.block.self_attention, step.decoder.block.cross_attention
+    prefix = weighted_tokens(target, own.head.weights[-1], tone="decoder", current=t - 1)
+    source = weighted_tokens(step.encoder.tokens, cross.head.weights[-1])
+    prediction = bars(
+        step.prediction.probabilities[-1],
+        step.prediction.labels,
+        top=3,
+        tone="prediction",
+        limit=1,
+        short=True,
+    )
+    stream = flow(
+        vector(own.input[-1]).caption(md("$e_{t}$ at {word}", t=t, word=word)).named("before self"),
+        plus().named("add self"),
+        vector(own.output[-1]).caption("after self-attention").named("before cross"),
+        plus().named("add cross"),
+        vector(cross.output[-1]).caption("after the lookup"),
+        via("MLP, head"),
+        prediction.anchored("[0]"),
+    ).pin(*_update("self", "m", own, t, "decoder"), *_update("cross", "c", cross, t, "cross"))
+    read = row(
+        prefix.heading("Causal self-attention", tone="decoder").named("self"),
+        source.heading("Cross-attention", tone="cross").named("cross"),
+        gap="wide",
+    )
+    return column(read, stream, gap="wide").pin(
+        *_ribbons("self", own, "decoder"), *_ribbons("cross", cross, "cross")
+    )
+
+
+def _update(kind: str, message: str, attention: models.AttentionTrace, t: int, tone: str) -> list[Pin]:
+    """The projected message over its plus node, and the query that asked for it."""
+    update = math(f'{message}_{{t}} W_O^"{kind}"', t=t)
+    query = math(f'q_{{t}}^"{kind}"', t=t)
+    return [
+        attach(vector(attention.update[-1]).named(f"{kind} update"), f"add {kind}", "top", gap="wide"),
+        arrow(f"{kind} update", f"add {kind}", update, tone=tone),
+        arrow(
+            f"before {kind}",
+            f"{kind} update",
+            query,
+            leave="top",
+            enter="left",
+            tone=tone,
+            dashed=True,
+            label_side="left",
+        ),
+    ]
+
+
+def _ribbons(kind: str, attention: models.AttentionTrace, tone: str) -> list[Pin]:
+    weights = attention.head.weights[-1]
+    return [
+        ribbon(f"{kind}[1, {j}]", f"{kind} update", weight, tone=tone) for j, weight in enumerate(weights)
+    ]

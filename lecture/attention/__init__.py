@@ -1,0 +1,31 @@
+"""From Attention to Applications. Each part has a file of its own; the models run in `experiments`."""
+
+from truedeck import Lecture
+
+from . import (
+    appendix,
+    cross_attention,
+    decoder,
+    encoder,
+    experiments,
+    families,
+    fixed_context,
+    opening,
+    patterns,
+)
+
+experiments.train_all()
+
+lecture = Lecture(
+    "From Attention to Applications", subtitle="Encoders, decoders, and what each of them reads"
+)
+lecture.add(
+    opening.part,
+    decoder.part,
+    encoder.part,
+    fixed_context.part,
+    cross_attention.part,
+    patterns.part,
+    families.part,
+    appendix.part,
+)

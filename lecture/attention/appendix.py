@@ -1,0 +1,5 @@
+"""Appendix."""
+
+from truedeck import Section
+
+part = Section("Appendix", appendix=True)

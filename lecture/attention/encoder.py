@@ -1,0 +1,5 @@
+"""The encoder."""
+
+from truedeck import Section
+
+part = Section("The encoder", minutes=14)

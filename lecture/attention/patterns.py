@@ -1,0 +1,5 @@
+"""Attention patterns."""
+
+from truedeck import Section
+
+part = Section("Attention patterns", minutes=3)

@@ -1,0 +1,5 @@
+"""Decoding."""
+
+from truedeck import Section
+
+part = Section("Decoding", minutes=10)

@@ -1,0 +1,5 @@
+"""Learning vectors."""
+
+from truedeck import Section
+
+part = Section("Learning vectors", minutes=20)
