@@ -14,6 +14,7 @@ from truedeck.draw.networks import (
     tensor,
 )
 from truedeck.draw.pins import arrow, attach, brace, outline, ribbon
+from truedeck.draw.plots import axis, curves, scatter, series
 from truedeck.draw.shapes import Label, Pin, Shape
 from truedeck.draw.sketches import path, plane, sketch
 from truedeck.draw.tables import table, tree, weighted_sum
@@ -25,10 +26,12 @@ __all__ = [
     "Shape",
     "arrow",
     "attach",
+    "axis",
     "bars",
     "box",
     "brace",
     "column",
+    "curves",
     "decoder_portrait",
     "dot",
     "encoder_decoder_portrait",
@@ -55,6 +58,8 @@ __all__ = [
     "ribbon",
     "ribbons",
     "row",
+    "scatter",
+    "series",
     "sketch",
     "span",
     "swap",
