@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from truedeck.problems import LectureError
 
 MANIFEST = "manifest.json"
-_STAGING = ".truedeck-staging"
+STAGING = ".truedeck-staging"
 
 
 def digest(data: bytes) -> str:
@@ -46,7 +46,7 @@ def publish(
 
 
 def _replace(folder: Path, owner: str, files: Mapping[str, bytes], digests: Mapping[str, str]) -> list[Path]:
-    staging = folder / _STAGING
+    staging = folder / STAGING
     written = _written(folder / MANIFEST, owner)
     # A build that was killed among its renames lists what it may have moved in.
     with suppress(LectureError):

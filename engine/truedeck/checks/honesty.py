@@ -32,7 +32,9 @@ def honesty_problems(pages: Mapping[View, Page], sources: Iterable[Path]) -> Ite
         for decimal in dict.fromkeys(_DECIMAL.findall(shown)):
             for string, where in typed.get(decimal, ()):
                 if any(string in source for source in view.typed) or _is_shown(string, decimal, view, page):
-                    remedy = f'compute it and show it through s.values(…), or mark it as {{given {decimal}}} or given("{decimal}")'
+                    remedy = (
+                        f'compute it for s.values(…), or mark it as {{given {decimal}}} or given("{decimal}")'
+                    )
                     yield Problem(
                         f"the decimal {decimal} is typed in {string!r}; {remedy}", where, view.slide
                     )

@@ -3,9 +3,12 @@
 import click
 
 from truedeck.cli.build import build, check, clean, sheet
+from truedeck.cli.new import new
 
 
-@click.group(commands=[build, check, clean, sheet], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[build, check, clean, new, sheet], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="truedeck")
 def main() -> None:
     """Machine-learning lectures in which every number and picture comes from a model that ran.

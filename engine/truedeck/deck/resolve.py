@@ -113,10 +113,9 @@ def _outline(lecture: Lecture) -> Iterator[_Run]:
         yield _Run(lecture.opening, part, Screen("title", above=above, footer=literal(lecture.author)))
     for index, (part, section) in enumerate(zip(parts, sections, strict=True)):
         if section.opening:
-            section.opening.id = (
-                section.opening.id
-                or f"part-{part.numeral.lower() or ('appendix' if section.appendix and not parts[index - 1].appendix else index + 1)}"
-            )
+            first_appendix = part is next((each for each in listed if each.appendix), None)
+            suffix = part.numeral.lower() or ("appendix" if first_appendix else index + 1)
+            section.opening.id = section.opening.id or f"part-{suffix}"
             outline = tuple((each.numeral, each.name, each is part) for each in listed)
             label = f"Part {part.numeral}" if part.numeral else lecture.title
             yield _Run(section.opening, part, Screen("divider", label, outline=outline))
@@ -142,8 +141,8 @@ def _run(run: _Run, lecture: Lecture, numbers: Mapping[str, int]) -> None:
             if entry.body:
                 entry.body(Slide(script, lambda id: numbers.get(id, 1)), *entry.arguments, *value)
             run.problems += script.false_claims
-            run.told |= {id: (numbers.get(id, 1), place) for id, place in script.references.items()}
             choices.append(views_of(entry, script, run.blank, lecture.math == "latex"))
+            run.told |= {id: (numbers.get(id, 1), place) for id, place in script.references.items()}
             if choices[-1][0].screen.steps != choices[0][0].screen.steps:
                 raise LectureError(
                     "the slide has different steps for different values of its control; it may not"

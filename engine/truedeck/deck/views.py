@@ -1,5 +1,6 @@
 """Turns what a slide's function said into one view for each step."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -66,8 +67,11 @@ def views_of(entry: Entry, script: Script, blank: Screen, latex: bool) -> list[V
             step=index,
         )
         written = [title, *above, *below, *footnotes, *notes.values(), *([footer] if footer else [])]
+        for item in written:
+            for id in re.findall(r"\]\(#([^)\s]+)\)", item.source):
+                script.references.setdefault(id, item.place)
         places = {"slide": entry.place, "title": title.place, "figure": figure_place}
-        places |= {"text": item.place for item in (*above, *below)} | (
+        places |= ({"text": (below or above)[-1].place} if above or below else {}) | (
             {"footer": footer.place} if footer else {}
         )
         places |= {kind: item.place for kind, item in notes.items()}

@@ -34,6 +34,7 @@ def vector(
     own, a vector leaves that scale, and needs its own `legend(limit)`.
     """
     array = np.atleast_2d(as_array(values, "the vector", 1, 2))
+    _check_limit(limit, array)
     tall, wide = array.shape
     along = (10.0 if small else 17.0) * min(1, 24 / wide)
     across = (20.0 if small else 30.0) * min(1, 9 / tall)
@@ -80,10 +81,7 @@ def matrix(
     signed = bool((real < 0).any())
     largest = float(np.abs(real).max(initial=0))
     is_weights = not signed and bool(np.allclose(whole.sum(1), 1, atol=1e-4))
-    if limit is not None and limit < largest - 1e-6:
-        raise LectureError(
-            f"limit={limit:g} is under the largest value, {largest:g}, so the colours would lie"
-        )
+    _check_limit(limit, whole)
     limit = limit or (1.0 if is_weights and digits is not None else largest or 1.0)
     if bold == "largest":
         bold = enumerate(np.nan_to_num(array, nan=-np.inf).argmax(1).tolist())
@@ -149,6 +147,14 @@ def framed(cells: Shape, tone: str) -> Shape:
     assert isinstance(cells, Cells)
     every = frozenset((i, j) for i, line in enumerate(cells.values) for j in range(len(line)))
     return changed(cells, style="result", tone=tone, bold=every)
+
+
+def _check_limit(limit: float | None, array: Array) -> None:
+    largest = float(np.abs(array[np.isfinite(array)]).max(initial=0))
+    if limit is not None and limit < largest - 1e-6:
+        raise LectureError(
+            f"limit={limit:g} is under the largest value, {largest:g}, so the colours would lie"
+        )
 
 
 def _tuples(array: Array) -> tuple[tuple[float, ...], ...]:

@@ -1,6 +1,7 @@
 """Flow diagrams: steps joined by arrows, residual forks and the way back for gradients."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 from truedeck.draw.containers import column, dot, row
 from truedeck.draw.pins import arrow, attach
@@ -51,7 +52,7 @@ def gradient_lane(forward: Shape, stops: Mapping[str, Label], *, step: str | Non
         attach(as_shape(label, tone="gradient").named(name), "forward", gap="normal", level=part)
         for name, (part, label) in zip(names, stops.items(), strict=True)
     ]
-    pins += [arrow(a, b, tone="gradient", dashed=True) for a, b in zip(names, names[1:], strict=False)]
+    pins += [arrow(a, b, tone="gradient", dashed=True) for a, b in pairwise(names)]
     if names:
         pins.append(arrow(next(iter(stops)), names[0], tone="gradient", dashed=True))
     return column(whole).pin(*(pin.reveal(step) if step else pin for pin in pins))

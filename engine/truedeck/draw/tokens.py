@@ -44,6 +44,8 @@ def tokens(
         else token(as_shape(label).shown(False), tone="muted", style="ghost")
         for index, (label, each) in enumerate(zip(labels, tones, strict=True))
     ]
+    lengths = sorted(len(words_of(label)) for label in labels)
+    equal &= down or lengths[-1] <= lengths[len(lengths) // 2] + 10  # One long token does not widen them all.
     strip = (column if down else row)(*boxes, gap="tight", equal=equal)
     return strip.described(f"The tokens {' '.join(map(words_of, labels[:known]))}")
 

@@ -3,7 +3,7 @@
 import math
 
 from truedeck.deck.model import Frame, View
-from truedeck.text.numbers import Value
+from truedeck.text.numbers import Reference, Value
 from truedeck.text.runs import plain
 from truedeck.typeset.typeset_deck import TypesetDeck
 
@@ -33,6 +33,9 @@ def _view(view: View, typeset: TypesetDeck) -> dict[str, object]:
         "text": page.text,
         "alt": page.alt,
         "values": {name: _json(value) for name, value in view.values.items()},
+        "references": {
+            name: each.target for name, each in view.values.items() if isinstance(each, Reference)
+        },
         "notes": {kind: plain(prose) for kind, prose in view.notes._asdict().items()},
     }
 

@@ -7,7 +7,8 @@ from truedeck.layout.blocks import Block, Placed
 from truedeck.layout.canvas import Canvas, Look, polyline
 from truedeck.layout.context import Context, Fit
 from truedeck.layout.geometry import Rect, centered, union
-from truedeck.layout.scene import ASCENT, DESCENT, Image, Label, Path, Rectangle, Setting, Tips
+from truedeck.layout.scene import ASCENT, DESCENT, Fault, Image, Label, Path, Rectangle, Setting, Tips
+from truedeck.text.runs import plain
 from truedeck.theme import mix
 
 # The strength of the fill, that of the border, and the border's width.
@@ -44,6 +45,9 @@ def text_block(shape: Text, context: Context, keep_to: Align = "center", angle: 
     ink = Rect(left, top, left + width, top + height)
 
     def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
+        if setting.width and metrics.spills:
+            message = f"{plain(shape.content)!r} is outside its box: a word or an equation is too long to wrap; break it"
+            canvas.scene.faults.append(Fault(message, ink.moved(x, y), canvas.scene.role))
         color = canvas.theme.color(shape.tone) if shape.tone else look.ink
         place_label(canvas, Label(setting, ink.moved(x, y), size, color, angle, shape.size == "legend"), look)
 

@@ -26,6 +26,8 @@ class Metrics(NamedTuple):
     height: float
     baseline: float | None
     """From the top, for a single line."""
+    spills: bool = False
+    """Whether a word or an equation is wider than the width that it was to wrap at."""
 
 
 class Measure(Protocol):

@@ -11,7 +11,7 @@ from truedeck.text.runs import Prose, Run, quoted, visible
 
 _FIELD = r"\{(?:given (?P<given>[^{}]+)|(?P<name>[^\W\d]\w*)(?::(?P<spec>[^{}]*))?)\}"
 _FIELD_OR_BRACE = re.compile(r"\{\{|\}\}|" + _FIELD)
-_LATEX_FIELD = re.compile(r"(?P<argument>(?:[_^}\]]|\\[a-zA-Z]+))?" + _FIELD)
+_BEFORE_ARGUMENT = re.compile(r"(?:[_^}\]]|\\[a-zA-Z]+)$")
 _EXPRESSION = re.compile(r"(?<!\{)\{[^\W\d]\w*[.\[(][^{}]*\}")
 
 
@@ -74,15 +74,13 @@ def _latex(source: str, scope: Scope) -> str:
     strings: list[str] = []
 
     def hold(field: re.Match[str]) -> str:
-        is_field = (
-            field["given"] or field["spec"] or (field["name"] in scope.values and not field["argument"])
-        )
-        if not is_field:
+        is_argument = _BEFORE_ARGUMENT.search(source[max(0, field.start() - 40) : field.start()])
+        if not (field["given"] or field["spec"] or (field["name"] in scope.values and not is_argument)):
             return field[0]
         strings.append(quoted(_shown(field, scope)))
-        return f"{field['argument'] or ''}{{\\text{{FIELD{len(strings) - 1}END}}}}"
+        return f"{{\\text{{FIELD{len(strings) - 1}END}}}}"
 
-    converted = from_latex(_LATEX_FIELD.sub(hold, source))
+    converted = from_latex(re.sub(_FIELD, hold, source))
     return re.sub(r'(?:"|#text\[)FIELD(\d+)END["\]]', lambda held: strings[int(held[1])], converted)
 
 

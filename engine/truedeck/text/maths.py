@@ -53,7 +53,7 @@ def to_latex(source: str) -> str:
 
     converted = tylax.typst_to_latex(f"${re.sub(_STRING, hold, source)}$").strip().strip("$").strip()
     converted = re.sub(r"\\\w+\{STRING(\d+)END\}", lambda held: _latex_text(strings[int(held[1])]), converted)
-    return " ".join(converted.split())
+    return " ".join(re.sub(r"\^\{(top|bot)\}", r"^{\\\1}", converted).split())  # It misses these two.
 
 
 def _latex_text(text: str) -> str:

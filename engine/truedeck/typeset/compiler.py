@@ -50,13 +50,16 @@ def _font_files_at(places: list[Path]) -> list[Path]:
 def new_compiler(theme: Theme, system_fonts: bool) -> "typst.Compiler":
     import typst
 
-    files = own_font_files(theme)
-    fonts = _fonts(tuple((str(file), file.stat().st_mtime_ns) for file in files), system_fonts)
+    fonts = _theme_fonts(theme, system_fonts)
     known = {family.casefold() for family in fonts.families()}
     for family in theme.fonts:
         if family.casefold() not in known:
             raise LectureError(f"no font file has the family {family!r}; add its file to Theme(font_files=…)")
     return typst.Compiler(font_paths=fonts, ignore_system_fonts=not system_fonts)
+
+
+def _theme_fonts(theme: Theme, system_fonts: bool) -> "typst.Fonts":
+    return _fonts(tuple((str(file), file.stat().st_mtime_ns) for file in own_font_files(theme)), system_fonts)
 
 
 @cache
@@ -76,7 +79,10 @@ def _fonts(files: tuple[tuple[str, int], ...], system_fonts: bool) -> "typst.Fon
 def render_template(name: str, theme: Theme, **values: object) -> str:
     """A template of this package, which also gets the theme's fonts and tones."""
     tones = {tone: theme.color(tone) for tone in theme.tones}
-    families = (*theme.fonts, *_FAMILIES)
+    from_files = (
+        (font.family for font in _theme_fonts(theme, False).fonts() if font.path) if theme.font_files else ()
+    )
+    families = dict.fromkeys((*theme.fonts, *_FAMILIES, *sorted(from_files)))
     template = _templates().get_template(name)
     return template.render(families=families, tones=tones, ascent=ASCENT, descent=DESCENT, **values)
 

@@ -33,19 +33,21 @@ def read_outlines(svg: bytes) -> Iterator[Outline]:
     symbols = {f"#{symbol.get('id')}": _glyph(symbol) for symbol in root.iterfind("{*}defs/{*}symbol")}
     pieces: list[str] = []
     glyphs: dict[str, str] = {}
-    baseline = None
+    baseline, leftmost, rightmost = None, 0.0, 0.0
     for element, (a, b, c, d, x, y), link in _leaves(root, (1, 0, 0, 1, 0, 0), None):
         tag, stroke = element.tag.rpartition("}")[2], element.get("stroke")
         if stroke == BASELINE_MARK:
             baseline = y / EM
         elif stroke == END_MARK:
-            yield Outline(Metrics((x + 1) / EM, y / EM, baseline), "".join(pieces), glyphs)
-            pieces, glyphs, baseline = [], {}, None
+            spills = leftmost < -0.3 * EM or rightmost > x + 0.1 * EM
+            yield Outline(Metrics((x + 1) / EM, y / EM, baseline, spills), "".join(pieces), glyphs)
+            pieces, glyphs, baseline, leftmost, rightmost = [], {}, None, 0.0, 0.0
         elif tag == "use":
             id, definition = symbols[element.get(_HREF, "")]
             glyphs[id] = definition
             across, up = float(element.get("x", 0)), float(element.get("y", 0))
             x, y = x + a * across + c * up, y + b * across + d * up
+            leftmost, rightmost = min(leftmost, x), max(rightmost, x)
             fill = element.get("fill", OWN_INK)
             paint = "" if fill == OWN_INK else f' fill="{fill}"'
             upright = (a, b, c, d) == (1, 0, 0, -1)

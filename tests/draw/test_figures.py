@@ -1,0 +1,154 @@
+"""The ready-made figures, as they come out of layout."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from tests.desk import scene, where, words
+from truedeck import LectureError, Theme
+from truedeck import draw as d
+from truedeck.checks.placement import build_faults, strict_faults
+from truedeck.layout.scene import Path, Rectangle
+
+LONG = "Donaudampfschifffahrtsgesellschaftskapit"
+DATA = [[0.25, -1.5], [2.0, 0.5]]
+
+
+def rectangles(figure):
+    return [mark for mark in scene(figure).marks if isinstance(mark, Rectangle)]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.array(DATA, dtype=np.float32),
+        torch.tensor(DATA, requires_grad=True) * 1,
+        torch.tensor(DATA, dtype=torch.bfloat16),
+        torch.tensor(DATA, dtype=torch.float16),
+        [torch.tensor(line, requires_grad=True) for line in DATA],
+    ],
+)
+def test_tensors_arrays_and_lists_draw_alike(values):
+    assert scene(d.matrix(values)) == scene(d.matrix(DATA))
+    assert scene(d.bars(values[0])) == scene(d.bars(DATA[0]))
+    assert scene(d.vector(values[1])) == scene(d.vector(DATA[1]))
+
+
+AWKWARD = {
+    "one cell": d.matrix([[0.5]], rows=["a"], columns=["b"]),
+    "one bar": d.bars([1.0], ["only"]),
+    "equal cells": d.matrix(np.full((3, 3), 2.0)),
+    "zeros": d.row(d.matrix(np.zeros((2, 2))), d.vector([0, 0]), d.bars([0, 0])),
+    "negative bars": d.bars([-2, 1, -0.004], ["a", "b", "c"]),
+    "upright": d.bars([-2, 1, 0.3], ["a", "b", "c"], upright=True),
+    "long bar label": d.bars([1, 2], [LONG, "b"]),
+    "long token": d.tokens([LONG, "a", "b", "c"]),
+    "long column": d.matrix(np.eye(4), rows=[LONG, *"abc"], columns=[LONG, *"abc"]),
+    "labelled heatmap": d.matrix(np.eye(64), rows=range(64), columns=range(64)),
+    "largest matrix": d.matrix(np.eye(128)),
+    "largest printed": d.matrix(-np.eye(12), rows=range(12), columns=range(12)),
+    "wide product": d.product((1, 8), (8, 50_000), ["e", "W", "z"]),
+    "many bars": d.bars(np.arange(16), range(16)),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_data_has_no_faults(name):
+    drawn = scene(AWKWARD[name])
+    assert drawn.marks
+    assert build_faults([drawn], Theme()) + strict_faults([drawn], Theme()) == []
+
+
+def test_masked_scores_and_negative_zero():
+    assert words(scene(d.matrix([[-0.004, -np.inf]]))) == ["0.00", "−∞"]
+
+
+def test_bars_are_in_proportion_and_share_a_zero():
+    a, b, c = (mark.rect for mark in rectangles(d.bars([2, -1, 0.5])))
+    assert (a.width / c.width, b.width / c.width) == pytest.approx((4, 2))
+    assert a.left == pytest.approx(b.right) == pytest.approx(c.left)
+
+
+def test_top_bars_add_up_the_others():
+    weights = np.full(50_000, 0.2 / 49_998)
+    weights[[7, 3]] = 0.5, 0.3
+    shown = words(scene(d.bars(weights, [f"w{i}" for i in range(50_000)], top=2)))
+    assert shown == ["w7", "0.50", "w3", "0.30", "49,998 others", "0.20"]
+
+
+def test_a_legend_has_the_colours_of_the_cells():
+    marks = rectangles(d.matrix([[-4, -2, 0, 1, 4]], digits=None))
+    cells, legend = [mark.fill for mark in marks[:5]], [mark.fill for mark in marks[5:]]
+    assert cells == [legend[at] for at in (0, 2, 4, 5, 8)]
+    assert len(set(legend)) == 9
+
+
+def test_vectors_of_a_figure_share_the_scale_of_the_legend():
+    figure = d.row(d.vector([1.0, -2.0]), d.vector([-2.0, 3.94]))
+    assert scene(figure).shared_limit == pytest.approx(4.0)
+    fills = [mark.fill for mark in rectangles(figure)]
+    assert fills[1] == fills[2] == rectangles(d.legend(4))[2].fill
+
+
+def test_a_mask_has_no_shades_and_no_numbers():
+    drawn = scene(d.mask(np.tri(4)))
+    assert len({mark.fill for mark in drawn.marks if isinstance(mark, Rectangle)}) == 2
+    ticks, crosses = (mark.data.count("M") for mark in drawn.marks if isinstance(mark, Path))
+    assert (ticks, crosses, drawn.labels) == (10, 2 * 6, [])
+
+
+def test_ribbons_are_as_wide_as_their_weights():
+    widths = [m.width for m in scene(d.ribbons(["a", "b"], [0.75, 0.25], "c")).marks if isinstance(m, Path)]
+    assert widths[0] / widths[1] == pytest.approx(3, rel=0.02)
+
+
+def test_a_weighted_sum_works_out_the_result():
+    weights = torch.tensor([0.2, 0.1, 0.3, 2.0]).softmax(0)
+    assert words(scene(d.weighted_sum(weights, [[1, 0], [0, 1], [1, 1], [2, 1]])))[-2:] == ["1.57", "0.89"]
+
+
+def test_ellipses_keep_the_first_and_the_last():
+    shown = words(scene(d.matrix(np.arange(1000 * 3).reshape(1000, 3), show=(2, 3), digits=0)))
+    assert shown == ["0", "1", "2", "⋮", "⋮", "⋮", "2,997", "2,998", "2,999"]
+
+
+def test_a_dataframe_is_a_table_with_numbers_flush_right():
+    drawn = scene(d.table(pd.DataFrame({"loss": [10.5, 0.25]}, index=["long name", "b"])))
+    assert words(drawn) == ["loss", "long name", "10.50", "b", "0.25"]
+    assert where(drawn, "10.50").right == pytest.approx(where(drawn, "0.25").right)
+    assert where(drawn, "long name").left == pytest.approx(where(drawn, "b").left)
+
+
+def test_figures_describe_themselves():
+    [alt] = scene(d.bars([0.1, 0.67], ["to", "school"])).descriptions
+    assert alt == "Bar chart of 2 values; largest: school, 0.67"
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: d.matrix([[1, float("nan")]]), r"NaN in the matrix at \[0, 1\]"),
+        (lambda: d.bars([1, 2], ["a"]), "1 labels do not match 2 bars"),
+        (lambda: d.matrix(np.eye(2), rows=["a"]), "1 labels do not match 2 rows"),
+        (lambda: d.matrix(torch.empty(100_000, 100_000, device="meta")), r"slice it: x\[:32, :32\]"),
+        (lambda: d.matrix(np.zeros((2, 2, 2))), r"shape is \(2, 2, 2\)"),
+        (lambda: d.matrix([[1], [1, 2]]), "rows of equal length"),
+        (lambda: d.matrix([[3]], limit=1), "colours would lie"),
+        (lambda: d.vector([3], limit=1), "colours would lie"),
+        (lambda: d.bars([]), "nothing to draw"),
+        (lambda: d.bars([1, np.inf]), "infinite"),
+        (lambda: d.bars(np.ones(41)), "top=5"),
+        (lambda: d.mask([[0.5]]), "true and false"),
+        (lambda: d.tokens("a sentence"), "split it"),
+        (lambda: d.row([1, 2]), "not list"),
+        (lambda: d.row("a", gap=3), "not one of"),
+        (lambda: d.product((2, 3), (4, 5), ["a", "b", "c"]), "cannot multiply"),
+        (lambda: d.product((2, 3), (3, 5), ["a"]), "do not match"),
+        (lambda: d.neurons([1], [1, 2], weights=[np.ones((2, 1))]), "transpose"),
+        (lambda: scene(d.text("a", tone="mauve")), "no tone 'mauve'"),
+    ],
+)
+def test_bad_input_names_its_cause(make, cause):
+    with pytest.raises(LectureError, match=cause):
+        make()

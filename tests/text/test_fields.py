@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from truedeck import LectureError
+from truedeck.text.fields import Scope, fill
+from truedeck.text.markdown import parse
+from truedeck.text.maths import to_latex
+from truedeck.text.runs import plain, visible
+
+
+def runs(source, latex=False, **values):
+    return [run for paragraph in fill(parse(source), Scope(values, latex)) for run in paragraph.runs]
+
+
+@given(st.text(st.sampled_from('*_`$[]()<>&#\\{}"a1@/ '), min_size=1, max_size=12))
+def test_a_value_is_never_markup(token):
+    [run] = runs("see {token}.", token=token)
+    assert run.text == f"see {visible(token)}."
+    assert not any(run[1:])
+
+
+def test_code_spans_and_doubled_braces_are_not_fields():
+    assert plain(fill(parse("`{x}` {{x}} {given 0.8} {1, 2}"), Scope())) == "{x} {x} 0.8 {1, 2}"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("{nothing}", "names no value"),
+        ("{x.max()}", "not a field"),
+        ("{x:d}", "cannot show"),
+        (r"$\frac{a}{b}$", "looks like LaTeX"),
+        ("$W_{Q}$", "looks like LaTeX"),
+        ("a" * 20_001, "over the limit"),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_faults(source, cause):
+    with pytest.raises(LectureError, match=cause):
+        runs(source, x=0.5)
+
+
+def test_values_enter_maths_as_strings():
+    assert runs('$m_{t} = {w} + "a {w}"$', t=3, w='"$')[0].text == r'm_"3" = "\"$" + "a \"$"'
+
+
+def test_thousands_are_one_number_but_arguments_are_not():
+    assert runs("$50,000 + vec(1,200)$")[0].text == '"50,000" + vec(1,200)'
+
+
+def test_prices_and_html_are_text():
+    assert [run.text for run in runs("from $5 to $6, <b>[CLS]: x</b>")] == ["from $5 to $6, <b>[CLS]: x</b>"]
+
+
+def test_latex_keeps_its_own_braces():
+    [run] = runs(r"$\frac{a}{b} + W_{Q} = {a:.1f} + {b}$", latex=True, a=0.25, b=7)
+    assert run.text.replace(" ", "") == 'a/b+W_(Q)="0.2"+"7"'
+
+
+def test_lists_keep_their_depth_and_numbers():
+    prose = parse("""
+        - one
+          - two
+        3. three
+        """)
+    assert [(each.kind, each.depth, each.number) for each in prose] == [
+        ("item", 0, None),
+        ("item", 1, None),
+        ("item", 0, 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typst", "latex"),
+    [
+        ('alpha_4 = "−0.67"', r"\alpha_4={-0.67}"),
+        ("Q K^top", r"QK^{\top}"),
+        ('p("##a_b")', r"p({\#\#\text{a}\_\text{b}})"),
+    ],
+)
+def test_maths_for_github(typst, latex):
+    assert to_latex(typst).replace(" ", "").replace(r"\left", "").replace(r"\right", "") == latex
