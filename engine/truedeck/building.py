@@ -3,10 +3,13 @@
 import json
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from truedeck import compute
+from truedeck import compute, course_site
+from truedeck.export.options import Options
 from truedeck.folder import MANIFEST, digest, digest_of, publish
 from truedeck.problems import LectureError
 from truedeck.project import Project
@@ -45,19 +48,36 @@ def build(
     out: Path | str | None = None,
     *,
     only: Sequence[str] = (),
+    audience: Literal["teacher", "students"] = "teacher",
+    extras: Sequence[str] = (),
+    paper: Literal["a4", "letter"] = "a4",
+    per_page: Literal[2, 4] = 2,
+    quiz_sections: Sequence[str] = (),
     report: "Callable[[Event], None] | None" = None,
 ) -> Built:
     """Builds a lecture, or raises LectureError with all its problems and leaves the outputs as they were.
 
     `only` names slides or sections, which go to a folder of their own. `report` hears what is computed.
+    `extras` are "handout", "notes", "quiz", "pdfpc" and "pptx". Options that make no sense are a ValueError.
     """
     started, project = time.perf_counter(), Project.at(path)
     only = (only,) if isinstance(only, str) else tuple(only)
-    folder = Path(out).resolve() if out else project.root / "build" / (project.name + "-only" * bool(only))
-    key = f"build {digest(repr((project.path, folder, only)).encode())}"
+    options = Options.checked(audience, extras, paper, per_page, quiz_sections)
+    if "pptx" in options.extras and not find_spec("pptx"):
+        raise LectureError("PowerPoint needs python-pptx; install it with: pip install 'truedeck[pptx]'")
+    folder = Path(out).resolve() if out else _default_folder(project, bool(only), options)
+    owner = project.entry.relative_to(project.root).as_posix() + " (in part)" * bool(only)
+    guard: AbstractContextManager[list[Path]] = nullcontext([])
+    if options.for_students:
+        owner += course_site.FOR_STUDENTS
+        guard = course_site.guarded(folder, owner, project.root, project.cache_dir)
+    else:
+        course_site.refuse_teachers_build(folder, project.root)
+    key = f"build {digest(repr((project.path, folder, only, options)).encode())}"
     reason, files = _reason_to_build(project, folder, key)
     if reason is None:
-        return Built(folder, files, time.perf_counter() - started, None)
+        with guard as moved:
+            return Built(folder, files, time.perf_counter() - started, None, tuple(moved))
 
     from truedeck.export.manifest import manifest
     from truedeck.export.outputs import outputs
@@ -70,12 +90,23 @@ def build(
             raise LectureError(*problems)
         inputs = session.inputs()
         with session.unobserved():
-            owner = project.entry.relative_to(project.root).as_posix() + " (in part)" * bool(only)
-            digests, aside = publish(folder, owner, outputs(typeset), manifest(typeset), project.cache_dir)
+            if options.for_students:
+                from truedeck.export.students import student_copy
+
+                typeset = student_copy(typeset)
+            written = outputs(typeset, options)
+            with guard as moved:
+                digests, aside = publish(folder, owner, written, manifest(typeset), project.cache_dir)
             # The system's fonts can change unseen.
-            if not any(page.system_fonts for page in typeset.pages.values()):
+            if not typeset.needs_system_fonts:
                 session.store.put(key, (inputs, digests))
-    return Built(folder, tuple(digests), time.perf_counter() - started, reason, tuple(aside))
+    return Built(folder, tuple(digests), time.perf_counter() - started, reason, (*moved, *aside))
+
+
+def _default_folder(project: Project, in_part: bool, options: Options) -> Path:
+    if options.for_students and not in_part:
+        return course_site.default_site(project.root) / project.name
+    return project.root / "build" / (project.name + "-students" * options.for_students + "-only" * in_part)
 
 
 def check(

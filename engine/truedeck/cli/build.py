@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from truedeck.cli.terminal import LECTURE, exiting_on_problems, print_problems, progress, short
+from truedeck.export.options import AUDIENCES, EXTRAS, FRAMES_PER_PAGE, PAPERS, Options
 
 if TYPE_CHECKING:
     from truedeck.building import Built
@@ -44,15 +45,46 @@ def for_each_lecture(path: Path, work: "Callable[[Project, bool], None]") -> Non
 @click.argument("path", type=LECTURE, default=".")
 @click.option("--out", type=_FOLDER, help="The output folder.  [default: build/<name>]")
 @_ONLY
+@click.option(
+    "--audience",
+    type=click.Choice(AUDIENCES),
+    default="teacher",
+    help="A student copy has no answers or cues, and goes to build/site/<name>.",
+)
+@click.option(
+    "--with", "extras", type=click.Choice(EXTRAS), multiple=True, help="One more output. Repeatable."
+)
+@click.option("--paper", type=click.Choice(PAPERS), default="a4", help="For the handout, notes and quiz.")
+@click.option(
+    "--per-page", type=click.Choice(FRAMES_PER_PAGE), default=2, help="Frames a page of the handout."
+)
+@click.option(
+    "--quiz-section",
+    "quiz_sections",
+    multiple=True,
+    metavar="NAME",
+    help="A section for the quiz, by name or numeral. Repeatable.  [default: all]",
+)
 @click.option("--explain", is_flag=True, help="Say what ran and why.")
-def build(path: Path, out: Path | None, only: tuple[str, ...], explain: bool) -> None:
+def build(path: Path, out: Path | None, only: tuple[str, ...], explain: bool, **chosen: Any) -> None:
     """Build a lecture, or every lecture of a course."""
-    from truedeck import building
+    from truedeck import building, course_site
+
+    try:
+        options = Options.checked(**chosen)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
 
     def work(project: "Project", course: bool) -> None:
+        if out and course and options.for_students:
+            course_site.open_site(out.resolve(), project.root, project.cache_dir)
         with progress(explain) as report:
             built = building.build(
-                project.path, out / project.name if out and course else out, only=only, report=report
+                project.path,
+                out / project.name if out and course else out,
+                only=only,
+                report=report,
+                **chosen,
             )
         if explain and built.reason:
             click.echo(f"  built because {built.reason}")

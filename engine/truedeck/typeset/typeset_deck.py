@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from truedeck.deck.model import Deck, Frame, View
 from truedeck.layout.frame import FOOTER_LINE, MARGIN
@@ -57,9 +58,9 @@ class TypesetDeck:
 
     def page_code(self, frame: Frame) -> str:
         """The statements that draw a frame, in a block of its size."""
-        nested = frame.view.screen.kind == "slide" and (frame.part.numeral or frame.part.appendix)
         lines = [
-            f"let level = {2 if nested else 1}",
+            f"let level = {2 if frame in self._under_dividers else 1}",
+            *(["set heading(bookmarked: false)"] if frame in self._repeats else []),
             f"anchor({quoted(frame.id)})",
             self.pages[frame.view].typst,
         ]
@@ -68,7 +69,22 @@ class TypesetDeck:
             lines.append(label_statement(number))
         return "\n".join(lines)
 
-    def source(self, pages: str | None = None, frames: Sequence[Frame] | None = None) -> str:
+    @cached_property
+    def _under_dividers(self) -> set[Frame]:
+        """A partial build may lack a section's divider, and PDF/UA lets no heading skip a level."""
+        opened = {f.part for f in self.deck.frames if f.view.screen.kind == "divider"}
+        return {f for f in self.deck.frames if f.view.screen.kind == "slide" and f.part in opened}
+
+    @cached_property
+    def _repeats(self) -> set[Frame]:
+        """The steps that keep their slide's title, and so need no bookmark of their own."""
+        return {
+            frame
+            for before, frame in pairwise(self.deck.frames)
+            if (frame.view.slide, frame.view.screen.title) == (before.view.slide, before.view.screen.title)
+        }
+
+    def source(self, pages: str | None = None, frames: Sequence[Frame] | None = None, title: str = "") -> str:
         """slides.typ or, given other `pages` that show `frames`, another document with its definitions."""
         deck = self.deck
         if pages is None:
@@ -76,7 +92,7 @@ class TypesetDeck:
         return render_template(
             "slides.typ",
             deck.theme,
-            title=deck.title,
+            title=title or deck.title,
             author=deck.author,
             language=deck.language.split("-")[0],
             width=deck.theme.width,
@@ -86,7 +102,18 @@ class TypesetDeck:
         )
 
     def pdf(self, source: str) -> bytes:
-        return compile_pdf(source, self.deck.theme, any(page.system_fonts for page in self.pages.values()))
+        return compile_pdf(source, self.deck.theme, self.needs_system_fonts)
+
+    def pngs(self, source: str, scale: float) -> list[bytes]:
+        """Each page at `scale` pixels to a unit of the frame."""
+        compiler = new_compiler(self.deck.theme, self.needs_system_fonts)
+        made = compiler.compile(source.encode(errors="replace"), format="png", ppi=72 * scale)
+        assert made
+        return made if isinstance(made, list) else [made]
+
+    @property
+    def needs_system_fonts(self) -> bool:
+        return any(page.system_fonts for page in self.pages.values())
 
     def _digit(self, frame: Frame, at: int) -> Label:
         metrics = self.digits["0"].metrics

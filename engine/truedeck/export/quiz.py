@@ -1,0 +1,34 @@
+"""Which questions a quiz asks."""
+
+from collections.abc import Sequence
+
+from truedeck.deck.model import Deck, Frame, Part
+from truedeck.problems import LectureError
+
+
+def quiz_frames(deck: Deck, sections: Sequence[str]) -> list[Frame]:
+    """One frame for each question of these sections, or of all. A section goes by its name or numeral."""
+    parts = [part for part in dict.fromkeys(frame.part for frame in deck.frames) if part.name]
+    chosen = {part for section in sections for part in _named(section, parts)}
+    frames = [f for f in deck.frames if f.view.notes.question and (f.part in chosen or not sections)]
+    if not frames:
+        raise LectureError(
+            "the quiz would have no question; add s.notes(question=…), or choose other sections"
+        )
+
+    # A step keeps the question of the step before it, and may be the one that brings the answer.
+    answered = {(f.view.slide, f.view.notes.question) for f in frames if f.view.notes.answer}
+    asked: dict[object, Frame] = {}
+    for frame in frames:
+        question, answer, _ = frame.view.notes
+        if answer or (frame.view.slide, question) not in answered:
+            asked.setdefault((frame.view.slide, question, answer), frame)
+    return list(asked.values())
+
+
+def _named(section: str, parts: Sequence[Part]) -> list[Part]:
+    found = [p for p in parts if section and section.casefold() in (p.name.casefold(), p.numeral.casefold())]
+    if not found:
+        known = ", ".join(repr(part.name) for part in parts) or "none"
+        raise LectureError(f"the quiz cannot ask about {section!r}, which is no section (sections: {known})")
+    return found

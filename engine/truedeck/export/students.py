@@ -1,0 +1,28 @@
+"""The deck that students get. It is made before any writer runs, so no writer can leak what it never saw."""
+
+from truedeck.deck.model import Deck, Frame, Notes, Part, View
+from truedeck.typeset.typeset_deck import TypesetDeck
+
+
+def student_copy(typeset: TypesetDeck) -> TypesetDeck:
+    """What is on the screen, and the questions. It names what stays, so that a new field is left out."""
+    deck = typeset.deck
+    # The values go too: one may be shown by an answer alone, or by nothing.
+    views = {
+        view: View(view.slide, view.screen, Notes(view.notes.question), values={}, places={})
+        for view in deck.views
+    }
+
+    def stripped(frame: Frame) -> Frame:
+        control = frame.control
+        if control:
+            choices = tuple(choice._replace(view=views[choice.view]) for choice in control.choices)
+            control = control._replace(choices=choices)
+        part = Part(frame.part.name, frame.part.numeral, frame.part.appendix)
+        return Frame(frame.number, frame.id, part, views[frame.view], control, frame.final)
+
+    return TypesetDeck(
+        Deck(deck.title, deck.author, deck.language, deck.theme, list(map(stripped, deck.frames))),
+        {new: typeset.pages[old] for old, new in views.items()},
+        typeset.digits,
+    )

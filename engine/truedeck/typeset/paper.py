@@ -1,0 +1,142 @@
+"""The documents that are printed: the handout, the teacher's notes, and the quiz with its key."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from truedeck.deck.model import Frame
+from truedeck.problems import LectureError
+from truedeck.text.runs import Prose, literal, quoted
+from truedeck.theme import Theme
+from truedeck.typeset.compiler import render_template
+from truedeck.typeset.markup import prose_code
+from truedeck.typeset.typeset_deck import TypesetDeck, compile_pdf
+
+_PAPER_NAMES = {"a4": "a4", "letter": "us-letter"}
+# Paper is white whatever the lecture's theme.
+_COLORS = [Theme().color(tone) for tone in ("ink", "muted", "line", "blue")]
+_NOTED_HEIGHT = {"a4": 216, "letter": 196}
+"""Of a frame in the notes, in points: two fit on a page with notes of the usual length."""
+_QUIZ_SCALE = 0.38
+"""Points to a unit of the frame, at which a figure's least label is 7 points."""
+
+
+def handout_pdf(typeset: TypesetDeck, paper: str, per_page: int) -> bytes:
+    """The last step of each slide. References to its earlier steps lead to it."""
+    cells = []
+    for steps in _builds(typeset.deck.frames):
+        first, last = steps[0], steps[-1]
+        caption = (
+            f"Frame {last.number}" if first is last else f"Frames {first.number}–{last.number}, last step"
+        )
+        anchors = "".join(f"anchor({quoted(step.id)})\n" for step in steps[:-1])
+        cells.append(f"({quoted(caption)}, {{\n{anchors}{typeset.page_code(last)}\n}})")
+    pages = [
+        f"#sheet({per_page // 2}, {', '.join(cells[start : start + per_page])})"
+        for start in range(0, len(cells), per_page)
+    ]
+    return _document(typeset, "Handout", pages, typeset.deck.frames, paper, landscape=per_page == 4)
+
+
+def _builds(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
+    """The steps of each slide, at each printed value of its control."""
+    for _, group in groupby(frames, lambda frame: frame.view.slide):
+        steps: list[Frame] = []
+        for frame in group:
+            steps.append(frame)
+            if frame.final:
+                yield steps
+                steps = []
+        if steps:  # A partial build may end before the last step.
+            yield steps
+
+
+def notes_pdf(typeset: TypesetDeck, paper: str) -> bytes:
+    blocks = [_masthead(typeset, "Teacher's notes")]
+    for frame in typeset.deck.frames:
+        notes = "".join(
+            f", ({quoted(kind.title())}, {_prose(prose)})"
+            for kind, prose in frame.view.notes._asdict().items()
+            if prose
+        )
+        blocks.append(f'#noted("{frame.number}", {{\n{typeset.page_code(frame)}\n}}{notes})')
+    return _document(typeset, "Teacher's notes", blocks, typeset.deck.frames, paper)
+
+
+def quiz_pdf(typeset: TypesetDeck, frames: Sequence[Frame], paper: str) -> bytes:
+    """Each question has its frame's figure, but not the title and the takeaway, which tend to answer it."""
+    blocks = [_masthead(typeset, "Quiz"), "#signature"]
+    for heading, count, frame in _counted(frames):
+        page, svg = typeset.pages[frame.view], typeset.figure_svg(frame)
+        drawn = (
+            f"shown({quoted(page.alt)}, {page.figure_view.width * _QUIZ_SCALE:.1f}, {quoted(svg)})"
+            if svg and page.figure_view
+            else "none"
+        )
+        blocks.append(f'{heading}#asked("{count}", {_prose(frame.view.notes.question)}, {drawn})')
+    return _document(typeset, "Quiz", blocks, (), paper)
+
+
+def key_pdf(typeset: TypesetDeck, frames: Sequence[Frame], paper: str) -> bytes:
+    blocks = [_masthead(typeset, "Key to the quiz")]
+    for heading, count, frame in _counted(frames):
+        question, answer, _ = frame.view.notes
+        answer = answer or literal("The notes give no answer.")
+        blocks.append(
+            f'{heading}#answered("{count}", {_prose(question)}, {_prose(answer)}, "Frame {frame.number}")'
+        )
+    return _document(typeset, "Key to the quiz", blocks, (), paper)
+
+
+def _counted(frames: Sequence[Frame]) -> Iterator[tuple[str, int, Frame]]:
+    """Each frame with its number in the quiz, after the heading of its section if it is the first there."""
+    part = None
+    for count, frame in enumerate(frames, 1):
+        opens = frame.part != part and frame.part.name
+        yield f"#part({quoted(frame.part.heading)})\n" if opens else "", count, frame
+        part = frame.part
+
+
+def _masthead(typeset: TypesetDeck, kind: str) -> str:
+    line = " · ".join(filter(None, (kind, typeset.deck.author)))
+    return f"#masthead({quoted(line)}, {quoted(typeset.deck.title)})"
+
+
+def _prose(prose: Prose) -> str:
+    """Colour becomes bold, which any printer shows."""
+    bold = tuple(
+        paragraph._replace(
+            runs=tuple(run._replace(bold=run.bold or bool(run.tone)) for run in paragraph.runs)
+        )
+        for paragraph in prose
+    )
+    return prose_code(bold, toned=False)
+
+
+def _document(
+    typeset: TypesetDeck,
+    kind: str,
+    blocks: Sequence[str],
+    shown: Sequence[Frame],
+    paper: str,
+    landscape: bool = False,
+) -> bytes:
+    theme, title = typeset.deck.theme, f"{typeset.deck.title} · {kind}"
+    pages = render_template(
+        "paper.typ",
+        theme,
+        paper=_PAPER_NAMES[paper],
+        landscape=landscape,
+        side=30 if landscape else 36 if kind == "Handout" else 54,
+        colors=_COLORS,
+        running=title,
+        width=theme.width,
+        height=theme.height,
+        noted_width=_NOTED_HEIGHT[paper] * theme.width / theme.height,
+        body="\n".join(blocks),
+    )
+    source = typeset.source(pages, shown, title)
+    try:
+        return typeset.pdf(source)
+    except LectureError:
+        # Notes are on no frame, so only now can it turn out that they need a font of the system.
+        return compile_pdf(source, theme, system_fonts=True)
