@@ -1,0 +1,144 @@
+"""Cross-attention up close: keys against values, changing queries, two heads, and all the rows at once."""
+
+from collections.abc import Sequence
+
+from truedeck import models
+from truedeck.draw import (
+    Shape,
+    arrow,
+    attach,
+    box,
+    brace,
+    column,
+    flow,
+    grid,
+    math,
+    matrix,
+    md,
+    number,
+    outline,
+    panel,
+    ribbon,
+    row,
+    text,
+    token,
+    vector,
+    via,
+)
+
+
+def _note(source: str, tone: str = "muted") -> Shape:
+    return md(source, tone=tone, size="small")
+
+
+def two_routes(step: models.TranslatorTrace) -> Shape:
+    """Keys and the query end at the weights. Only values go on into the message."""
+    head, t = step.decoder.block.cross_attention.head, len(step.decoder.tokens)
+    weights, best = head.weights[-1], int(head.weights[-1].argmax())
+    words = [text(word, tone="encoder", bold=j == best) for j, word in enumerate(step.encoder.tokens)]
+
+    def table(headings: Sequence[str], *columns: Sequence[Shape]) -> Shape:
+        lines = zip(words, *columns, strict=True)
+        return grid([[None, *map(_note, headings)], *lines], gap=("snug", "tight"))
+
+    shares = [number(weight, bold=j == best) for j, weight in enumerate(weights)]
+    scores = [number(score, tone="muted") for score in head.scores[-1]]
+    keys = table(("key $k_j$", "score", "weight"), [*map(vector, head.k)], scores, shares).named("keys")
+    values = table(("weight", "value $v_j$"), shares, [*map(vector, head.v)]).named("values")
+    query = vector(head.q[-1]).caption(math("q_{t}", t=t, tone="decoder"), "left").named("query")
+    message = vector(head.messages[-1]).caption(math("c_{t}", t=t, tone="cross"), "top")
+    where = keys.pin(
+        attach(query, "[-1, 1]", gap="normal"),
+        arrow("query", "[-1, 1]", tone="decoder", dashed=True),
+        outline("[1:, 3]", tone="cross"),
+    )
+    mixed = row(values.pin(outline("[1:, 1]", tone="cross")), message.named("message"), gap="wide").pin(
+        *(
+            ribbon(f"values[{j + 1}, 2]", "message", weight, leave="right", enter="left")
+            for j, weight in enumerate(weights)
+        )
+    )
+    formula = math("c_{t} = sum_j alpha_j v_j", t=t, tone="cross")
+    return row(
+        panel(where, "Keys: where to read", tone="cross"),
+        panel(column(mixed, formula, gap="snug"), "Values: what comes back", tone="cross"),
+        align="top",
+    )
+
+
+def changing_queries(steps: Sequence[models.TranslatorTrace]) -> Shape:
+    """One K and one V above, and under them a query, a row of weights and a message for each step."""
+    first, words = steps[0].decoder.block.cross_attention.head, steps[0].encoder.tokens
+    lines: list[list[Shape | None]] = [
+        [None, None, *(text(word, tone="encoder") for word in words)],
+        [None, _note("cached $K$", "cross"), *(vector(key, small=True) for key in first.k)],
+        [None, _note("cached $V$", "cross"), *(vector(value, small=True) for value in first.v)],
+    ]
+    for step in steps:
+        head, t = step.decoder.block.cross_attention.head, len(step.decoder.tokens)
+        weights = head.weights[-1]
+        lines.append(
+            [
+                token(step.decoder.tokens[-1], tone="decoder"),
+                vector(head.q[-1]).caption(math("q_{t}", t=t, tone="decoder"), "left"),
+                *(matrix([w], limit=1, bold=[(0, 0)] if w == weights.max() else ()) for w in weights),
+                vector(head.messages[-1]).caption(math("c_{t}", t=t, tone="cross"), "right"),
+            ]
+        )
+    last = 1 + len(words)
+    return grid(lines, gap=("snug", "normal"), rules=[3], equal=True).pin(
+        brace(f"[1:3, {last}]", "made once", "right", tone="cross")
+    )
+
+
+def two_lookups(step: models.TranslatorTrace) -> Shape:
+    """Each head takes its query from D, and keys and values from E. Their messages are joined and projected."""
+    cross, t = step.decoder.block.cross_attention, len(step.decoder.tokens)
+    target = vector(cross.input, rows=step.decoder.tokens, small=True).pin(outline("[-1]", tone="decoder"))
+    source = vector(cross.source, rows=step.encoder.tokens, small=True)
+    inputs = column(
+        target.caption(_note("target $D$ → $Q$", "decoder"), "top").named("target"),
+        source.caption(_note("source $E$ → $K$, $V$", "encoder")).named("source"),
+    )
+    heads, pins = [], []
+    for h, head in enumerate(cross.heads, 1):
+        weights = matrix(head.weights[-1], columns=step.encoder.tokens, bold="largest")
+        title = md("**Head {h}:** its own $W_Q$, $W_K$, $W_V$", h=h, size="small")
+        heads.append(box(column(title, weights, gap="tight"), tone="cross", style="panel").named(f"head {h}"))
+        pins += [
+            arrow(start, f"head {h}", route="curve", leave="right", enter="left", tone=tone, dashed=dashed)
+            for start, tone, dashed in (("target[-1]", "decoder", True), ("source", "encoder", False))
+        ]
+        pins.append(
+            arrow(f"head {h}", f"message {h}", leave="right", enter="left", route="curve", tone="cross")
+        )
+    halves = [
+        vector(head.messages[-1], down=True).named(f"message {h}") for h, head in enumerate(cross.heads, 1)
+    ]
+    out = flow(
+        column(*halves, gap="tight").caption("joined"),
+        via(math("W_O"), tone="cross"),
+        vector(cross.update[-1], down=True).caption(math("Delta e_{t}", t=t, tone="ink", size="label")),
+    )
+    return row(inputs, column(*heads), out, gap="wide").pin(*pins)
+
+
+def all_rows(run: models.Generation[models.TranslatorTrace], t: int) -> Shape:
+    """Every step's weights as one matrix, each row with the token that it led to. Row `t` is marked."""
+    last = run.steps[-1]
+    weights = last.decoder.block.cross_attention.head.weights
+    queries = [text(word, tone="decoder", bold=i == t - 1) for i, word in enumerate(last.decoder.tokens)]
+    sources = [text(word, tone="encoder") for word in last.encoder.tokens]
+    chosen = [
+        attach(md("→ {word}", word=word, tone="prediction"), f"[{i}]", "right", gap="snug")
+        for i, word in enumerate(run.tokens)
+    ]
+    table = matrix(weights, rows=queries, columns=sources, bold="largest").pin(outline(f"[{t - 1}]"), *chosen)
+    top = weights[t - 1].argmax()
+    story = flow(
+        token(last.decoder.tokens[t - 1], tone="decoder", style="strong").caption("query at", "left"),
+        token(last.encoder.tokens[top]).caption("reads most", "left"),
+        token(run.tokens[t - 1], tone="prediction", style="strong").caption("predicts", "left"),
+        down=True,
+    )
+    return row(table, story, gap="wide")
