@@ -19,6 +19,7 @@ experiments.train_all()
 lecture = Lecture(
     "From Attention to Applications", subtitle="Encoders, decoders, and what each of them reads"
 )
+lecture.cover(opening.cover)
 lecture.add(
     opening.part,
     decoder.part,

@@ -1,5 +1,133 @@
-"""Attention patterns."""
+"""Part V: full, causal and cross-attention, side by side and then row by row."""
 
-from truedeck import Section
+from collections.abc import Sequence
 
-part = Section("Attention patterns", minutes=3)
+from figures.access_patterns import task_panel, three_masks, three_wirings, traced_row
+from truedeck import Control, Section, Slide
+from truedeck.draw import md, row
+from truedeck.models import corpus
+
+from . import experiments
+from .experiments import RUNNING
+from .opening import PREFIX
+
+part = Section(
+    "Attention patterns",
+    minutes=3,
+    purpose="Compare full, causal and cross-attention, and tie each to its task's probability",
+)
+
+ENGLISH = RUNNING.english
+HINDI = (corpus.HINDI_START, RUNNING.hindi[0])
+
+
+def query_row(words: Sequence[str], printed: int) -> Control:
+    return Control("Query", range(len(words)), labels=words, printed=[printed])
+
+
+@part.divider
+def part_patterns(s: Slide) -> None:
+    s.figure(three_wirings(len(ENGLISH), PREFIX, len(HINDI)))
+    s.schematic("a line lets the position above read the one below")
+    s.notes(
+        question="Does attention return one output for each position that it reads?",
+        answer="No, one for each query. In self-attention the two counts agree, which hides the difference. "
+        "Cross-attention shows it: a few target positions read the whole source, and only they get updates.",
+        cue="In each pattern, count the boxes below and then those above.",
+    )
+
+
+@part.slide("Three patterns of access, one computation")
+def three_patterns(s: Slide) -> None:
+    s.values(source=len(ENGLISH), prefix=PREFIX, target=len(HINDI))
+    s.figure(three_masks(len(ENGLISH), PREFIX, len(HINDI)))
+    s.text("Rows are the queries that receive. Columns are the keys and values that they may read.")
+    s.schematic(
+        "three separate tasks: a sentence, its prefix, and Hindi reading English; a tick is no weight"
+    )
+    s.notes(
+        question="Cross-attention sits in the decoder, so why is it not triangular?",
+        answer="Because its columns are source words, and all {source} are known before writing begins. Only "
+        "later target words must be hidden, and the decoder's self-attention does that. The shape is target "
+        "length by source length: {target} × {source}.",
+        cue="Trace the square, the triangle and the rectangle. Under each, read where rows and columns come from.",
+    )
+
+
+@part.slide("Full attention: read everything, then classify", control=query_row(ENGLISH, printed=1))
+def full_pattern(s: Slide, query: int) -> None:
+    trace = experiments.topic("mean")
+    attention, head = trace.encoder.block.self_attention, trace.prediction
+    weights = attention.head.weights[query]
+    s.values(word=ENGLISH[query], most=ENGLISH[weights.argmax()], weight=weights.max(), count=len(ENGLISH))
+    s.values(topic=head.chosen[0], p=head.probabilities.max())
+    s.figure(
+        row(
+            traced_row(ENGLISH, ENGLISH, attention, query, "encoder"),
+            task_panel(md("$p(y | x)$"), trace.encoder, head),
+            gap="wide",
+        )
+    )
+    s.text(
+        "**“{word}”** may read all {count} words. Pooled, the rows give [**{topic}**](prediction) {p:.2f}."
+    )
+    s.measured("the mean-pooling topic classifier; ticks are permission, bars are the outlined row's weights")
+    s.notes(
+        question="Does the row of “{word}” decide the topic by itself?",
+        answer="No. It gives {most} its largest weight, {weight:.2f}, and updates one embedding. All {count} "
+        "are averaged before the classifier, so the probability {p:.2f} stays the same whichever row we trace.",
+        cue="Run along the outlined row, drop to its weights, then go down the panel. Try another query.",
+    )
+
+
+@part.slide(
+    "Causal attention: read the past, then continue", control=query_row(ENGLISH[:PREFIX], printed=PREFIX - 1)
+)
+def causal_pattern(s: Slide, query: int) -> None:
+    step = experiments.continuation().steps[PREFIX - 1]
+    words, attention, head = step.decoder.tokens, step.decoder.block.self_attention, step.prediction
+    s.claim(attention.allowed[query, query], "a position may read itself")
+    s.values(word=words[query], own=attention.head.weights[query, query], prefix=words[: query + 1])
+    s.values(next=head.chosen[query], p=head.probabilities[query].max())
+    s.figure(
+        row(
+            traced_row(words, words, attention, query, "decoder"),
+            task_panel(md("$p(y_t | y_(<t))$"), step.decoder, head, query),
+            gap="wide",
+        )
+    )
+    s.text("**“{word}”** reads no further than itself: $p$([**{next}**](prediction) | {prefix}) = {p:.2f}.")
+    s.measured("the language model; ticks are permission, bars are the outlined row's weights")
+    s.notes(
+        question="Is it cheating for “{word}” to attend to itself?",
+        answer="No. “{word}” is an input, and gives itself {own:.2f}. The answer to be hidden is the word after "
+        "it, {next}, which this row cannot read. So the diagonal is permitted.",
+        cue="Go down the diagonal, along the outlined row, then to the same row in the panel.",
+    )
+
+
+@part.slide("Cross-attention: read the source, then translate", control=query_row(HINDI, printed=1))
+def cross_pattern(s: Slide, query: int) -> None:
+    step = experiments.translation().steps[len(HINDI) - 1]
+    words, attention, head = step.decoder.tokens, step.decoder.block.cross_attention, step.prediction
+    weights = attention.head.weights[query]
+    s.claim(words == HINDI, "the translation begins with the name")
+    s.values(
+        word=words[query], most=ENGLISH[weights.argmax()], weight=weights.max(), prefix=words[: query + 1]
+    )
+    s.values(next=head.chosen[query], p=head.probabilities[query].max(), count=len(ENGLISH))
+    s.figure(
+        row(
+            traced_row(words, ENGLISH, attention, query, "cross"),
+            task_panel(md("$p(y_t | y_(<t), x)$"), step.decoder, head, query),
+            gap="wide",
+        )
+    )
+    s.text("**“{word}”** reads all the English: $p$([**{next}**](prediction) | English, {prefix}) = {p:.2f}.")
+    s.measured("the cross-attention translator; ticks are permission, bars are the outlined row's weights")
+    s.notes(
+        question="Is the weight on {most} the probability of {next}?",
+        answer="No. The weight {weight:.2f} is a share among {count} English positions, and mixes their values. "
+        "The probability {p:.2f} is a share of the Hindi vocabulary, and comes later, from the head.",
+        cue="Read the Hindi rows and English columns. Point at the tallest teal bar, then at the amber one.",
+    )

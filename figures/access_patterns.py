@@ -1,0 +1,115 @@
+"""Full, causal and cross-attention as masks, and one row of each as a trained model fills it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from truedeck import models
+from truedeck.draw import (
+    Shape,
+    attach,
+    bars,
+    column,
+    flow,
+    grid,
+    mask,
+    md,
+    outline,
+    pad,
+    panel,
+    row,
+    text,
+    vector,
+    via,
+)
+
+from .pictograms import wiring
+
+
+def three_wirings(source: int, prefix: int, target: int) -> Shape:
+    """The three patterns as lines from what is read to what reads it."""
+    patterns = (
+        ("Full", np.ones((source, source)), "encoder", "encoder", "encoder"),
+        ("Causal", np.tri(prefix), "decoder", "decoder", "decoder"),
+        ("Cross", np.ones((target, source)), "decoder", "encoder", "cross"),
+    )
+    drawn = [
+        wiring(allowed, readers, read).caption(text(name, tone=tone, size="label", bold=True))
+        for name, allowed, readers, read, tone in patterns
+    ]
+    ends = column(text("outputs", tone="muted"), text("inputs", tone="muted"), gap="wide", align="right")
+    return row(ends, *drawn, gap="wide")
+
+
+def three_masks(source: int, prefix: int, target: int) -> Shape:
+    """The three patterns, over the sequences that give each its queries, keys and values."""
+    masks = {
+        "encoder": np.ones((source, source)),
+        "decoder": np.tri(prefix),
+        "cross": np.ones((target, source)),
+    }
+    names = ("Full self-attention", "Causal self-attention", "Cross-attention")
+    of_source, of_target = (
+        md("{n} source", n=source, tone="encoder"),
+        md("{n} target", n=target, tone="decoder"),
+    )
+    of_prefix = md("{n} target", n=prefix, tone="decoder")
+    lines = [
+        [None, *(text(name, tone=tone, bold=True) for name, tone in zip(names, masks, strict=True))],
+        [None, *(pad(mask(allowed, tone=tone), "none", "tight") for tone, allowed in masks.items())],
+        [md("rows: $Q$", tone="muted"), of_source, of_prefix, of_target],
+        [md("columns: $K$, $V$", tone="muted"), of_source, of_prefix, of_source],
+    ]
+    return grid(lines, gap=("normal", "snug"), align=["left", "center", "center", "center"], rules=[2, 3])
+
+
+def traced_row(
+    readers: Sequence[str], read: Sequence[str], attention: models.AttentionTrace, query: int, tone: str
+) -> Shape:
+    """A mask with one row outlined, and under each column the weight that this row gives it."""
+    weights = attention.head.weights[query]
+    rows = [text(word, tone="encoder" if tone == "encoder" else "decoder") for word in readers]
+    columns = [text(word, tone="decoder" if tone == "decoder" else "encoder") for word in read]
+    permitted = mask(attention.allowed, rows=rows, columns=columns, tone=tone)
+    pins = [
+        attach(
+            bars(
+                [weight],
+                tone=tone,
+                limit=1,
+                upright=True,
+                short=len(readers) > 2,
+                chosen=0 if j == weights.argmax() else None,
+            ).named(f"weight {j}"),
+            f"[-1, {j}]",
+            gap="snug",
+        )
+        for j, weight in enumerate(weights)
+    ]
+    label = attach(
+        text("its weights", tone="muted", size="small"), "[-1, 0]", "left", gap="snug", level="weight 0"
+    )
+    return pad(permitted.pin(outline(f"[{query}]"), *pins, label), "none")
+
+
+def task_panel(
+    title: Shape, stack: models.StackTrace, head: models.Prediction, position: int | None = None
+) -> Shape:
+    """From the updated embeddings to the task's probabilities: by one position's row, or else by their mean."""
+    if position is None:
+        outputs, step = (
+            vector(stack.output, small=True).caption(md("updated $e_i$"), "right"),
+            "mean, classifier",
+        )
+    else:
+        outputs, step = (
+            vector(stack.output, rows=stack.tokens)
+            .pin(outline(f"[{position}]"))
+            .caption(md("updated $e_i$"), "top"),
+            "vocabulary head",
+        )
+    top = 2 if position is not None else None
+    chart = bars(
+        head.probabilities[position or 0], head.labels, top=top, tone="prediction", limit=1, short=True
+    )
+    return panel(flow(outputs, via(step), column(chart), down=True), title)

@@ -1,0 +1,59 @@
+"""Small signs without values: positions, vectors, who reads whom and which outputs are read."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from truedeck.draw import Label, Shape, arrow, box, column, dot, grid, mask, row, text
+
+
+def slot(tone: str, *, filled: bool = False) -> Shape:
+    """One position."""
+    return box(dot().shown(False), tone=tone, style="solid" if filled else "soft", padding="tight")
+
+
+def slots(count: int, tone: str, *, filled: bool = False) -> Shape:
+    return row(*[slot(tone, filled=filled)] * count, gap="tight")
+
+
+def features(count: int, tone: str = "muted") -> Shape:
+    """A vector whose values do not matter."""
+    return box(row(*[dot(tone=tone)] * count, gap="hair"), tone=tone, padding="tight")
+
+
+def wiring(allowed: np.ndarray, readers: str, read: str) -> Shape:
+    """A line from each position below to each position above that may read it."""
+    above, below = allowed.shape
+    ends = column(slots(above, readers, filled=True), slots(below, read), gap="wide")
+    tone = readers if readers == read else "cross"
+    lines = (
+        arrow(f"[1][{j}]", f"[0][{i}]", route="straight", leave="top", enter="bottom", tone=tone, head=False)
+        for i, j in np.argwhere(allowed)
+    )
+    return ends.pin(*lines).described(f"{above} positions read {below}, along {int(allowed.sum())} lines")
+
+
+def reading(count: int, chosen: Collection[int], tone: str) -> Shape:
+    """Outputs, of which each chosen one gets a decision of its own."""
+    decisions = [slot("prediction", filled=True) if i in chosen else None for i in range(count)]
+    return grid([[slot(tone)] * count, decisions], gap=("tight", "normal")).pin(
+        *(arrow(f"[0, {i}]", f"[1, {i}]", tone="prediction") for i in chosen)
+    )
+
+
+def pooling(count: int, tone: str) -> Shape:
+    """Outputs that all go into one decision."""
+    return column(slots(count, tone), slot("prediction", filled=True)).pin(
+        *(
+            arrow(
+                f"[0][{i}]", "[1]", route="curve", leave="bottom", enter="top", tone="prediction", head=False
+            )
+            for i in range(count)
+        ),
+    )
+
+
+def stack(name: Label, allowed: np.ndarray, tone: str) -> Shape:
+    """An encoder or a decoder, known by its mask."""
+    title = text(name, bold=True) if isinstance(name, str) else name
+    return box(row(mask(allowed, tone=tone, small=True), title, gap="snug"), tone=tone)
