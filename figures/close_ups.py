@@ -1,0 +1,191 @@
+"""Details of translation at full size: tensor shapes, the prepended slot, the loss, and two kinds of head."""
+
+from collections.abc import Sequence
+
+from figures.cls_token import blank_network
+from figures.sentence_readouts import size_of
+from figures.whole_input import embedding_names
+from truedeck import models
+from truedeck.draw import (
+    Shape,
+    arrow,
+    bars,
+    box,
+    brace,
+    column,
+    flow,
+    grid,
+    math,
+    matrix,
+    md,
+    number,
+    outline,
+    panel,
+    row,
+    span,
+    tensor,
+    text,
+    token,
+    tokens,
+    vector,
+    via,
+)
+
+
+def cross_shapes(step: models.TranslatorTrace) -> Shape:
+    """Both matrix products of cross-attention, with the real tensors."""
+    head = step.decoder.block.cross_attention.head
+
+    def sized(shape: Shape, values: models.Array, name: str, tone: str) -> Shape:
+        return shape.caption(math(name, size="label"), "top", tone=tone).caption(size_of(values), tone=tone)
+
+    weights = matrix(head.weights, digits=1).pin(outline("[-1]"))
+    return row(
+        sized(vector(head.q, rows=step.decoder.tokens), head.q, "Q = D W_Q", "decoder"),
+        "×",
+        sized(vector(head.k.T), head.k.T, "K^top = (E W_K)^top", "encoder"),
+        via(md("scale,\\\nsoftmax", align="center")),
+        sized(weights, head.weights, '"weights" A', "cross"),
+        "×",
+        sized(vector(head.v), head.v, "V = E W_V", "encoder"),
+        "=",
+        sized(vector(head.messages).pin(outline("[-1]")), head.messages, '"messages" c_t', "cross"),
+        gap="tight",
+    )
+
+
+def prepended_slot(step: models.FixedContextTrace) -> Shape:
+    """The source becomes one extra input slot, which every target position may read."""
+    decoder = step.decoder
+    slots = len(decoder.input)
+    names = [md("$u = c W_P$", tone="cross")]
+    names += [
+        md("$e_{t}$: {word}", t=t + 1, word=word, tone="decoder") for t, word in enumerate(decoder.tokens)
+    ]
+    body = grid(
+        [
+            [vector(e).caption(name, "top") for e, name in zip(decoder.conditioned, names, strict=True)],
+            [vector(p).caption(math("+ p_{i}", i=i + 1), "top") for i, p in enumerate(decoder.positions)],
+            [
+                span(
+                    box("Causal decoder: each slot reads itself and those to its left", tone="decoder"), slots
+                )
+            ],
+            [
+                token("no target", tone="muted", style="ghost"),
+                *(token(word, tone="prediction") for word in step.prediction.chosen),
+            ],
+        ],
+        gap=("snug", "normal"),
+        equal=True,
+    ).pin(
+        *(arrow(f"[1, {i}]", "[2, 0]", tone="decoder" if i else "cross") for i in range(slots)),
+        *(arrow("[2, 0]", f"[3, {i}]", tone="prediction") for i in range(1, slots)),
+    )
+    source = column(
+        vector(step.c).caption(math('c = "Pool"(E)'), "top", tone="cross"),
+        via("mean", backward=True),
+        vector(step.encoder.output, rows=step.encoder.tokens).caption(math("E"), tone="encoder"),
+    )
+    return flow(source.anchored("[0]"), via(math("W_P"), tone="cross"), body.anchored("[0, 0]"))
+
+
+def shifted_rows(
+    inputs: Sequence[str], targets: Sequence[str], probabilities: Sequence[float], losses: models.Array
+) -> Shape:
+    """Each input over the token that follows it, with that token's probability and loss."""
+    n = len(inputs)
+
+    def side(label: str) -> Shape:
+        return md(label, tone="muted", size="small")
+
+    tallest = float(losses.max())
+    heights = (
+        bars(
+            [loss],
+            digits=3,
+            tone="gradient",
+            limit=tallest,
+            upright=True,
+            short=True,
+            chosen=0 if loss == tallest else None,
+        )
+        for loss in losses
+    )
+    return grid(
+        [
+            [side("input"), *(token(word, tone="decoder") for word in inputs)],
+            [side("one causal pass")],
+            [side("target"), *(token(word, tone="prediction") for word in targets)],
+            [side("its probability $p$"), *(number(p, 3) for p in probabilities)],
+            [side("loss $-log p$"), *heights],
+        ],
+        gap=("normal", "snug"),
+        align=["right", *["center"] * n],
+        equal=True,
+    ).pin(
+        *(arrow(f"[0, {t}]", f"[2, {t}]", tone="decoder") for t in range(1, n + 1)),
+        *(
+            arrow(f"[2, {t}]", f"[0, {t + 1}]", route="curve", leave="right", enter="left", dashed=True)
+            for t in range(1, n)
+        ),
+        brace(f"[4, 1:{n + 1}]", md("mean loss {mean:.3f}", mean=losses.mean()), tone="gradient"),
+    )
+
+
+def kinds_of_head(d: int, heads: int, labels: Sequence[str]) -> Shape:
+    """Attention heads inside a block, and a task head after the last block."""
+    lanes = column(
+        *(
+            flow(
+                box(f"head {h + 1}", math("W_Q, W_K, W_V", size="small"), tone="encoder", padding="tight"),
+                tensor((d // heads, 1)),
+            )
+            for h in range(heads)
+        ),
+        gap="snug",
+    ).named("heads")
+    attention = row(
+        tensor((d, 1), math("e_i")).named("e"),
+        lanes,
+        tensor((d, 1), math("Delta e_i")).named("update"),
+        gap="wide",
+    ).pin(
+        *(arrow("e", f"heads[{h}][0]", route="curve", leave="right", enter="left") for h in range(heads)),
+        *(
+            arrow(f"heads[{h}][1]", "update", route="curve", leave="right", enter="left")
+            for h in range(heads)
+        ),
+    )
+    task = blank_network(d, ends=[token(label, tone="prediction") for label in labels])
+    return flow(
+        panel(
+            column(attention, md("In every block: messages, joined, then $W_O$", size="small"), gap="snug"),
+            "Attention heads",
+            tone="encoder",
+        ),
+        via("readout"),
+        panel(
+            column(task, text("At the end: a score for each label", size="small"), gap="snug"),
+            "Task head",
+            tone="prediction",
+        ),
+    )
+
+
+def contents() -> Shape:
+    """A sketch of each close-up, over its name and the frame that the slide's values give for it."""
+    sketches = {
+        "Tensor\\\nshapes\\\n[frame {shapes}](muted)": tensor((4, 6), tone="cross"),
+        "The context\\\nas a prefix\\\n[frame {prefix}](muted)": tokens(
+            [math("u"), *embedding_names(2)], tone=["cross", "decoder", "decoder"]
+        ),
+        "Shifted\\\ntargets\\\n[frame {loss}](muted)": column(
+            tokens(["a", "b", "c"], tone="decoder"), tokens(["b", "c", "d"], tone="prediction"), gap="tight"
+        ),
+        "Two kinds\\\nof head\\\n[frame {heads}](muted)": blank_network(5, 3),
+        "One lookup\\\nby hand\\\n[frame {by_hand}](muted)": math(
+            "sum_j alpha_j v_j", tone="cross", size="large"
+        ),
+    }
+    return grid([sketches.values(), [md(label, align="center") for label in sketches]])

@@ -1,0 +1,86 @@
+"""One attention lookup small enough to work out aloud: scores, weights, and the mixture of values."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from truedeck import models
+from truedeck.draw import Shape, arrow, bars, grid, math, md, number, plane, row, text, token, weighted_sum
+
+
+def _keys(count: int) -> list[Shape]:
+    return [token(math("k_{j}", j=j + 1)) for j in range(count)]
+
+
+def _bars(values: models.Array, digits: int, tone: str, limit: float | None = None) -> list[Shape]:
+    """A bar for each row of a table, all on one scale."""
+    largest = float(values.max())
+    return [
+        bars(
+            [value], digits=digits, tone=tone, limit=limit or largest, chosen=0 if value == largest else None
+        )
+        for value in values
+    ]
+
+
+def exponentials(scores: Sequence[float]) -> Shape:
+    """One query's score with each key, and the exponential of each."""
+    powers, count = np.exp(scores), len(scores)
+    lines = zip(_keys(count), (number(score, 1) for score in scores), _bars(powers, 3, "cross"), strict=True)
+    table = grid(
+        [
+            [
+                text("key", tone="muted"),
+                md("scaled score $s_j$", tone="muted"),
+                math("exp(s_j)", tone="muted"),
+            ],
+            *lines,
+            [None, None, md("total $Z$ = **{total:.3f}**", total=powers.sum(), tone="cross")],
+        ],
+        gap=("normal", "snug"),
+        align=["center", "center", "left"],
+        rules=[-1],
+    ).named("table")
+    return row(token(math("q"), tone="decoder", style="strong").named("q"), table, gap="wide").pin(
+        *(
+            arrow("q", f"table[{j + 1}, 0]", route="curve", leave="right", enter="left", tone="decoder")
+            for j in range(count)
+        ),
+        *(arrow(f"table[{j + 1}, 1]", f"table[{j + 1}, 2]") for j in range(count)),
+    )
+
+
+def normalised(scores: Sequence[float]) -> Shape:
+    """Each exponential over their total, and the weight that this gives."""
+    powers, weights = np.exp(scores), models.softmax(scores)
+    shares = [md("{power:.3f} ÷ [{total:.3f}](cross)", power=power, total=powers.sum()) for power in powers]
+    lines = zip(
+        _keys(len(scores)),
+        (number(score, 1) for score in scores),
+        shares,
+        _bars(weights, 6, "cross"),
+        strict=True,
+    )
+    titles = ["key", "score $s_j$", "$exp(s_j) div Z$", "weight $alpha_j$"]
+    return grid(
+        [
+            [md(title, tone="muted") for title in titles],
+            *lines,
+            [None, None, None, md("total **{total:.0f}**", total=weights.sum(), tone="cross")],
+        ],
+        gap=("normal", "snug"),
+        align=["center", "center", "center", "left"],
+        rules=[-1],
+    )
+
+
+def mixture(scores: Sequence[float], values: Sequence[Sequence[float]]) -> Shape:
+    """The weighted sum in numbers, beside the same vectors as points."""
+    weights, count = models.softmax(scores), len(scores)
+    points = plane(
+        [*values, weights @ np.array(values)],
+        [*(math("v_{j}", j=j + 1) for j in range(count)), math("c")],
+        tone=[*["encoder"] * count, "cross"],
+        links=[(j, count, weight) for j, weight in enumerate(weights)],
+    )
+    return row(weighted_sum(weights, values, scores=scores), points, gap="wide")

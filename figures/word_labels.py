@@ -1,0 +1,182 @@
+"""A label for each word: the tagger's inputs, its one classifier, its scores and its choices."""
+
+from collections.abc import Sequence
+
+from truedeck import models
+from truedeck.draw import (
+    Label,
+    Shape,
+    arrow,
+    attach,
+    bars,
+    box,
+    brace,
+    column,
+    flow,
+    grid,
+    math,
+    matrix,
+    md,
+    number,
+    outline,
+    row,
+    span,
+    text,
+    token,
+    vector,
+    via,
+)
+
+NO_ENTITY = "OTHER"
+
+
+def label_token(label: str) -> Shape:
+    return token(label, tone="muted" if label == NO_ENTITY else "prediction")
+
+
+def twin_taggers(
+    causal: Sequence[models.TaggerTrace], full: Sequence[models.TaggerTrace], at: int, truths: Sequence[str]
+) -> Shape:
+    """A column for each sentence and a row for each tagger, deciding between `truths` at position `at`."""
+
+    def decision(trace: models.TaggerTrace, truth: str, tone: str) -> Shape:
+        allowed = trace.encoder.block.self_attention.allowed[at]
+        words = (
+            token(word, tone=tone, style="strong" if j == at else "soft")
+            if allowed[j]
+            else token(word, tone="muted", style="ghost")
+            for j, word in enumerate(trace.encoder.tokens)
+        )
+        shares = [trace.prediction.probability(label, at) for label in truths]
+        right = trace.prediction.chosen[at] == truth
+        verdict = text("✓ right" if right else "✗ wrong", tone="ink" if right else "gradient", bold=True)
+        chart = bars(shares, truths, tone="prediction", limit=1, short=True)
+        return column(row(*words, gap="hair"), row(chart, verdict, gap="snug"), gap="snug", align="left")
+
+    def line(name: str, traces: Sequence[models.TaggerTrace], tone: str) -> Shape:
+        cases = (decision(trace, truth, tone) for trace, truth in zip(traces, truths, strict=True))
+        return row(*cases, gap="wide").heading(name, tone=tone)
+
+    return column(
+        line("Causal tagger: the dashed words are masked", causal, "decoder"),
+        line("Full tagger: nothing is masked", full, "encoder"),
+        align="left",
+    )
+
+
+def labelled_words(trace: models.TaggerTrace) -> Shape:
+    """Each word over its updated embedding, its label and that label's probability."""
+    n, prediction = len(trace.encoder.tokens), trace.prediction
+    labels = [
+        label_token(label).caption(number(prediction.probability(label, i)))
+        for i, label in enumerate(prediction.chosen)
+    ]
+    columns = grid(
+        [map(token, trace.encoder.tokens), map(vector, trace.encoder.output), labels],
+        gap=("snug", "normal"),
+        equal=True,
+    ).pin(
+        *(arrow(f"[0, {i}]", f"[1, {i}]", tone="encoder") for i in range(n)),
+        *(arrow(f"[1, {i}]", f"[2, {i}]", tone="prediction") for i in range(n)),
+    )
+    choices = row(
+        text("Each word gets one of", tone="muted"), *map(label_token, prediction.labels), gap="snug"
+    )
+    return column(columns, choices)
+
+
+def shared_classifier(trace: models.TaggerTrace, positions: Sequence[int]) -> Shape:
+    """Some updated embeddings pass through the one W and b, and come out as different scores."""
+    prediction = trace.prediction
+    limit = float(abs(prediction.logits).max())
+    inputs = (
+        vector(prediction.input[i]).caption(md("$e_{i}$ at {word}", i=i + 1, word=trace.encoder.tokens[i]))
+        for i in positions
+    )
+    scores = (
+        bars(
+            prediction.logits[i], prediction.labels, digits=1, tone="prediction", limit=limit, short=True
+        ).pin(brace("", math("z_{i}", i=i + 1, size="label"), "left", tone="prediction"))
+        for i in positions
+    )
+    largest = float(abs(prediction.W).max())
+    weights = matrix(prediction.W, digits=1, limit=largest).caption(
+        math("W", size="label"), "left", tone="ink"
+    )
+    bias = matrix(prediction.b, digits=1, limit=largest).caption(math("b", size="label"), "left", tone="ink")
+    classifier = box(column(weights, bias, gap="tight"), tone="prediction", style="outline").named(
+        "classifier"
+    )
+    charts = column(*scores).named("z")
+    places = (
+        attach(each.named(f"e{i}"), "classifier", "left", gap="wide", level=f"z[{i}]")
+        for i, each in enumerate(inputs)
+    )
+    lanes = range(len(positions))
+    return row(classifier, charts, gap="wide").pin(
+        *places,
+        *(arrow(f"e{i}", "classifier", tone="encoder") for i in lanes),
+        *(arrow("classifier", f"z[{i}]", tone="prediction") for i in lanes),
+    )
+
+
+def tagging_columns(trace: models.TaggerTrace) -> Shape:
+    """A column for each word, from the word down to its scores."""
+    encoder, prediction = trace.encoder, trace.prediction
+    n, limit = len(encoder.tokens), float(abs(prediction.logits).max())
+
+    def side(label: str) -> Shape:
+        return md(label, tone="muted", size="small")
+
+    scores: list[Label] = [
+        matrix(z[:, None], digits=1, limit=limit, bold=[(int(z.argmax()), 0)]).named(f"z{i}")
+        for i, z in enumerate(prediction.logits)
+    ]
+    inputs = (
+        vector(e, small=True).caption(text(word, size="label"), "top", tone="encoder")
+        for word, e in zip(encoder.tokens, encoder.input, strict=True)
+    )
+    table = grid(
+        [
+            [side("input $e_i$"), *inputs],
+            [None, span(box("Encoder: the columns read each other", tone="encoder", padding="tight"), n)],
+            [side("updated $e_i$"), *(vector(e, small=True) for e in encoder.output)],
+            [
+                None,
+                span(
+                    box(md("Shared classifier: $e_i W$, then $+ b$"), tone="prediction", padding="tight"), n
+                ),
+            ],
+            [text(max(prediction.labels, key=len), size="small").shown(False), *scores],
+        ],
+        align=["right", *["center"] * n],
+    )
+    return table.pin(
+        *(arrow(f"[{r}, {i}]", f"[{r + 1}, {i}]") for r in range(4) for i in range(1, n + 1)),
+        *(
+            attach(text(label, size="small"), "[4, 0]", "left", level=f"z0[{k}, 0]")
+            for k, label in enumerate(prediction.labels)
+        ),
+    )
+
+
+def score_table(trace: models.TaggerTrace) -> Shape:
+    """The scores with a row for each word, each row's softmax, and the label that it chooses."""
+    prediction = trace.prediction
+    short = [text(label if len(label) < 7 else f"{label[:3]}.", size="small") for label in prediction.labels]
+    scores = matrix(prediction.logits, rows=trace.encoder.tokens, columns=short, digits=1, bold="largest")
+    shares = matrix(prediction.probabilities, columns=short, tone="prediction", bold="largest")
+    choices = (
+        attach(
+            text(label, tone="muted" if label == NO_ENTITY else "prediction", bold=label != NO_ENTITY),
+            f"[{i}]",
+            "right",
+            gap="snug",
+        )
+        for i, label in enumerate(prediction.chosen)
+    )
+    return flow(
+        scores.pin(outline("[0]", tone="ink")).heading("Scores"),
+        via("softmax"),
+        shares.pin(outline("[0]", tone="ink"), *choices).heading("Probabilities"),
+    )

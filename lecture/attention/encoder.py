@@ -1,5 +1,0 @@
-"""The encoder."""
-
-from truedeck import Section
-
-part = Section("The encoder", minutes=14)

@@ -1,0 +1,141 @@
+"""One label for a whole sentence, read out by mean pooling or at a [CLS] token."""
+
+import numpy as np
+
+from figures import cls_token, sentence_readouts, whole_input
+from truedeck import Slide
+from truedeck.models import corpus
+
+from .. import experiments
+from ..experiments import RUNNING
+from .section import POOLING, WITH_CLS, part
+
+WORDS = RUNNING.english
+PREDICTED = [0.8, 0.15, 0.05]
+"""What a classifier might give the three topics, part of the way through training."""
+
+
+@part.slide("One label must come from {n} vectors, or from {fewer}")
+def one_from_many(s: Slide) -> None:
+    shorter = " ".join((*WORDS[:3], WORDS[-1]))
+    traces = [experiments.topic("mean"), experiments.topic("mean", shorter)]
+    s.values(n=len(WORDS), fewer=len(traces[1].encoder.tokens), d=len(traces[0].readout))
+    s.figure(sentence_readouts.any_length(traces))
+    s.text(
+        "The [**readout**](encoder) is the choice of outputs that a task uses. Here it must give one row of {d}."
+    )
+    s.measured("one topic classifier, on two sentences")
+    s.notes(
+        question="Why not lay the vectors end to end and classify that?",
+        answer="Because the size would change with the sentence: {n} × {d} numbers here, {fewer} × {d} there, "
+        "while the task head has a fixed number of inputs. We need a readout that gives {d} features at any "
+        "length. Pooling is one; selecting a single position is another.",
+        cue="Compare the two heights on the left, then the two single rows. Ask what could go in the box.",
+    )
+
+
+@part.slide("Readout by mean pooling: average each column")
+def mean_pooling(s: Slide) -> None:
+    trace = experiments.topic("mean")
+    n, d = trace.encoder.output.shape
+    s.values(
+        n=n,
+        d=d,
+        total=trace.encoder.output[:, 0].sum(),
+        mean=trace.readout[0],
+        topic=trace.prediction.chosen[0],
+    )
+    s.claim(np.allclose(trace.readout, trace.encoder.output.mean(0)), "the readout is the mean of the rows")
+    s.figure(sentence_readouts.mean_pooling(trace))
+    s.text(
+        "$1/n sum_i e_i$ turns $n times d$ into $d$: the {n} positions merge, and all {d} features remain."
+    )
+    s.measured(POOLING)
+    s.notes(
+        question="Does mean pooling leave one number for each word?",
+        answer="No, one for each feature. It averages down the columns: the first adds up to {total:.2f}, and "
+        "dividing by {n} gives {mean:.2f}. Doing so {d} times makes one vector. Pooling has no parameters; "
+        "the head after it learns to say {topic}.",
+        cue="Run down the outlined column to its mean, sweep along the bottom row, and follow it to the topic.",
+    )
+
+
+@part.slide("Another way: add a token, [CLS], with its own row")
+def cls_row(s: Slide) -> None:
+    encoder = experiments.topic("cls").encoder
+    s.values(id=encoder.ids[0], first=WORDS[0], first_id=encoder.ids[1], d=encoder.table.shape[1])
+    s.figure(cls_token.table_lookup(encoder))
+    s.text("[CLS] is looked up like a word: ID {id}, a trainable row of the same table, then a position.")
+    s.measured("the trained embedding table of the [CLS] topic classifier")
+    s.notes(
+        question="Does the [CLS] row already summarise this sentence?",
+        answer="No. It has read nothing yet. ID {id} fetches the same {d} numbers for every sentence, just as ID "
+        "{first_id} does for {first}. From scratch, the row is set once to small random values and then "
+        "trained; a pretrained model loads the row that it learned.",
+        cue="Follow a word's ID into the table, then that of [CLS]. Take its row through the plus node.",
+    )
+
+
+@part.slide("[CLS] attends like any other position")
+def cls_attends(s: Slide) -> None:
+    encoder = experiments.topic("cls").encoder
+    weights = encoder.block.self_attention.head.weights[0]
+    s.values(count=len(weights), best=encoder.tokens[weights.argmax()], weight=weights.max(), own=weights[0])
+    s.values(earlier=s.ref("reads-every-word"))
+    s.figure(whole_input.reading(encoder, 0, "CLS"))
+    s.text("Its query puts {weight:.2f} on **{best}**, so its updated embedding depends on the sentence.")
+    s.measured(WITH_CLS)
+    s.notes(
+        question="Does [CLS] have a special kind of attention?",
+        answer="No. This is the drawing of frame {earlier} with one more position. All {count} share $W_Q$, $W_K$ "
+        "and $W_V$, and the words may read [CLS] too. It gives {best} {weight:.2f} and itself {own:.2f}. "
+        "It differs only in that the classifier will read its output.",
+        cue="Start at the input embedding, follow the query to the widest ribbon, and end on the sum.",
+    )
+
+
+@part.slide("The label's loss trains the [CLS] row too")
+def cls_learning(s: Slide) -> None:
+    trace = experiments.topic("cls")
+    truth = corpus.TOPICS.index(RUNNING.topic)
+    s.values(label=RUNNING.topic, p=PREDICTED[truth], loss=-np.log(PREDICTED[truth]))
+    sizes = (*trace.W_1.shape, len(PREDICTED))
+    s.figure(cls_token.forward_and_back(np.array(PREDICTED), corpus.TOPICS, truth, sizes))
+    s.text(
+        "Solid: forward, to a loss of {loss:.3f}. [Dashed](gradient): its gradients, back to the table row."
+    )
+    s.worked("the probabilities $hat(y)$ and the true label $y$ are given; the vectors show shapes only")
+    s.notes(
+        question="What is the target for each number in the [CLS] row?",
+        answer="There is none. The only target is the label {label}, which gets {p:.1f} and so costs {loss:.3f}. "
+        "Backpropagation carries that loss through the classifier and the encoder to the row. It only computes "
+        "gradients; the optimizer then changes the table, the encoder and the classifier.",
+        cue="Follow the solid arrows to the loss, telling $hat(y)$ from $y$. Return along the dashed lane.",
+    )
+
+
+@part.slide("One learned row, a new vector for every sentence")
+def cls_step(s: Slide) -> None:
+    run = experiments.cls_learning()
+    step = run.step
+    topics = [trace.prediction.chosen[0] for trace in run.traces]
+    s.values(before=step.loss_before, after=step.loss_after, one=topics[0], other=topics[1])
+    s.values(moved=abs(step.after - step.before).max())
+    s.claim(step.loss_after < step.loss_before, "the step lowers the loss")
+    s.claim(topics[0] != topics[1], "the two sentences get different topics")
+    s.claim(
+        all(np.array_equal(trace.encoder.embeddings[0], step.before) for trace in run.traces),
+        "both sentences start from the same row",
+    )
+    s.figure(cls_token.row_step(step, run.traces))
+    s.text("The row is a **parameter**. The updated embedding is an **activation**, computed anew.")
+    s.measured(
+        "one gradient step on a copy of the [CLS] classifier, for the upper sentence; numbers are rounded"
+    )
+    s.notes(
+        question="Is the updated [CLS] vector written back into the table?",
+        answer="No. Only the optimizer changes the row, here by at most {moved:.3f} in any feature. With every "
+        "other parameter stepping too, the loss falls from {before:.3f} to {after:.3f}. Encoding leaves the row "
+        "alone: from one start it makes one vector that reads as {one} and another that reads as {other}.",
+        cue="Add up the first column of the table. Then follow the one row through both sentences.",
+    )

@@ -1,0 +1,152 @@
+"""The readouts again, counting rows and columns; then what they are used for."""
+
+from figures import cls_token, sentence_readouts, word_labels
+from truedeck import Slide
+from truedeck.draw import row
+from truedeck.models import softmax
+
+from .. import experiments
+from ..experiments import RUNNING
+from .section import TAGGER, WITH_CLS, part
+
+WORDS = RUNNING.english
+TOPIC_SCORES = [2, 1, 0]
+
+
+@part.slide("Count the encoder's output: $E$ is {n} × {d}")
+def readout_shape(s: Slide) -> None:
+    encoder = experiments.tagging().encoder
+    n, d = encoder.output.shape
+    s.values(n=n, d=d, longer=n + 1, last=WORDS[-1])
+    s.figure(sentence_readouts.rows_and_columns(encoder, n - 1))
+    s.text("The sentence sets the rows. The model's width sets the columns. No class has appeared yet.")
+    s.measured(f"{TAGGER}; no batch axis")
+    s.notes(
+        question="With one more word, does the matrix get wider or taller?",
+        answer="Taller: {longer} × {d}. Each position has a row, and the width of {d} was fixed when the model "
+        "was built. The columns are learned features, not labels. A batch of $B$ sentences only adds a leading "
+        "axis, giving $B$ × {n} × {d}.",
+        cue="Count down the words, count across the features, then trace the row of {last} and the dashed column.",
+    )
+
+
+@part.slide("Tagging: {n} columns, each down to {classes} scores")
+def readout_tag_columns(s: Slide) -> None:
+    trace = experiments.tagging()
+    prediction = trace.prediction
+    d, classes = prediction.W.shape
+    s.values(n=len(WORDS), d=d, classes=classes, first=WORDS[0], last=WORDS[-1])
+    s.values(person=prediction.chosen[0], first_score=prediction.logits[0].max())
+    s.values(place=prediction.chosen[-1], last_score=prediction.logits[-1].max())
+    s.figure(word_labels.tagging_columns(trace))
+    s.text(
+        "{n} × {d} embeddings times one {d} × {classes} matrix, plus the bias, give {n} × {classes} scores."
+    )
+    s.measured(TAGGER)
+    s.notes(
+        question="Does the classifier mix information between the words?",
+        answer="No, only the encoder does. The classifier takes one word's {d} features, multiplies by $W$ and "
+        "then adds $b$. So {first} scores {first_score:.1f} for {person} and {last} scores {last_score:.1f} for "
+        "{place}, each from its own updated embedding.",
+        cue="Run a finger down the column of {first}, then down that of {last}. Stop at each bold score.",
+    )
+
+
+@part.slide("Softmax runs along each row: {n} decisions")
+def readout_tag_table(s: Slide) -> None:
+    trace = experiments.tagging()
+    prediction = trace.prediction
+    n, classes = prediction.logits.shape
+    s.values(n=n, classes=classes, cells=n * classes, first=WORDS[0], shares=prediction.probabilities[0])
+    s.values(other=word_labels.NO_ENTITY, others=prediction.chosen.count(word_labels.NO_ENTITY))
+    s.figure(word_labels.score_table(trace))
+    s.text(
+        "The same scores as a {n} × {classes} table. Each row adds up to 1, and its largest entry is chosen."
+    )
+    s.measured(TAGGER)
+    s.notes(
+        question="Is there one softmax over all {cells} scores?",
+        answer="No, there are {n}, one for each word. The {classes} labels compete within a row, so {first} gets "
+        "{shares:.2f}. Words do not compete down a column, which is why {others} of them can be {other} at once.",
+        cue="Follow the outlined row from scores to probabilities to its label. Then look down the last column.",
+    )
+
+
+@part.slide("With [CLS]: {rows} rows come out, and we read one")
+def readout_cls_select(s: Slide) -> None:
+    trace = experiments.topic("cls")
+    rows, d = trace.encoder.output.shape
+    s.values(rows=rows, d=d, n=len(WORDS))
+    s.claim((trace.readout == trace.encoder.output[0]).all(), "the readout is the [CLS] row, unchanged")
+    s.figure(sentence_readouts.selected_row(trace))
+    s.text("Selecting drops {n} rows and keeps all {d} features. Like the mean, it is a readout.")
+    s.measured(WITH_CLS)
+    s.notes(
+        question="If we read only [CLS], were the other rows wasted?",
+        answer="No. The {n} words supplied the keys and values that [CLS] read, though this head ignores their "
+        "final rows. Selecting copies one row of the {rows} × {d} output. It averages nothing and adds no "
+        "token, and the result is {d} features, not a single number.",
+        cue="Count the rows, then match the two outlined rows number by number. Follow the copy down to the topic.",
+    )
+
+
+@part.slide("From the ID of [CLS] to one label for the sentence")
+def readout_cls_classify(s: Slide) -> None:
+    trace = experiments.topic("cls")
+    d, hidden = trace.W_1.shape
+    s.values(vocabulary=len(trace.encoder.table), d=d, hidden=hidden, classes=len(TOPIC_SCORES))
+    s.values(scores=TOPIC_SCORES, probabilities=softmax(TOPIC_SCORES))
+    s.figure(cls_token.identity_to_label(trace, TOPIC_SCORES))
+    s.text(
+        "Four independent sizes: {vocabulary} tokens, {d} features, {hidden} hidden units and {classes} classes."
+    )
+    s.worked(
+        "the scores {scores} are given, not predicted; the three vectors on the left are the trained model's"
+    )
+    s.notes(
+        question="Does the classifier receive the one-hot vector of [CLS]?",
+        answer="No. That vector only picks a table row, and is the same for every sentence. The classifier gets "
+        "the {d} features that the encoder updated. Softmax turns its scores {scores} into {probabilities:.3f}: "
+        "one decision. What counts as each topic comes from an annotation rule and labelled examples.",
+        cue="Point at the one dark cell, the row, and the updated vector. Count each layer, then read the bars.",
+    )
+
+
+@part.slide("One kind of encoder, a readout for each task")
+def encoder_applications(s: Slide) -> None:
+    use = sentence_readouts.application
+    s.figure(
+        row(
+            use(
+                "Find entities",
+                ["Asha", "likes", "Goa"],
+                "Read **every** $e_i$",
+                [0, 1, 2],
+                ["PERSON", "OTHER", "PLACE"],
+            ),
+            use(
+                "Judge a review",
+                ["[CLS]", "great", "film"],
+                '**Select** the updated $e_"CLS"$',
+                [0],
+                ["POSITIVE"],
+            ),
+            use(
+                "Search by meaning",
+                ["cheap", "rail", "fares"],
+                "**Average** the $e_i$",
+                [0, 1, 2],
+                ["one vector to compare"],
+            ),
+            gap="snug",
+        )
+    )
+    s.text("Choose the outputs that the task needs, then train with that task's loss. [CLS] is optional.")
+    s.schematic("example inputs and the outputs wanted; no model was run")
+    s.notes(
+        question="Is any [CLS] vector automatically good for search?",
+        answer="No. A vector is good at what its loss asked for, and a review's label does not teach it which "
+        "texts are alike. Search needs training that brings matching texts together. Either readout, the mean "
+        "or [CLS], can serve for reviews or for search.",
+        cue="In each panel, point at the embeddings that arrows leave, and name the readout beneath them.",
+    )
