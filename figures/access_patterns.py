@@ -54,7 +54,7 @@ def three_masks(source: int, prefix: int, target: int) -> Shape:
         md("{n} target", n=target, tone="decoder"),
     )
     of_prefix = md("{n} target", n=prefix, tone="decoder")
-    lines = [
+    lines: list[Sequence[Shape | None]] = [
         [None, *(text(name, tone=tone, bold=True) for name, tone in zip(names, masks, strict=True))],
         [None, *(pad(mask(allowed, tone=tone), "none", "tight") for tone, allowed in masks.items())],
         [md("rows: $Q$", tone="muted"), of_source, of_prefix, of_target],
@@ -92,24 +92,27 @@ def traced_row(
     return pad(permitted.pin(outline(f"[{query}]"), *pins, label), "none")
 
 
-def task_panel(
-    title: Shape, stack: models.StackTrace, head: models.Prediction, position: int | None = None
-) -> Shape:
-    """From the updated embeddings to the task's probabilities: by one position's row, or else by their mean."""
-    if position is None:
-        outputs, step = (
-            vector(stack.output, small=True).caption(md("updated $e_i$"), "right"),
-            "mean, classifier",
-        )
-    else:
-        outputs, step = (
-            vector(stack.output, rows=stack.tokens)
-            .pin(outline(f"[{position}]"))
-            .caption(md("updated $e_i$"), "top"),
-            "vocabulary head",
-        )
-    top = 2 if position is not None else None
-    chart = bars(
-        head.probabilities[position or 0], head.labels, top=top, tone="prediction", limit=1, short=True
+def pooled_task(probability: Shape, trace: models.TopicTrace) -> Shape:
+    """From all the updated embeddings, through their mean, to the class probabilities."""
+    head = trace.prediction
+    steps = flow(
+        vector(trace.encoder.output, small=True).caption(md("updated $e_i$"), "right"),
+        via("mean"),
+        vector(trace.readout, small=True),
+        via("classifier"),
+        column(bars(head.probabilities[0], head.labels, tone="prediction", limit=1, short=True)),
+        down=True,
     )
-    return panel(flow(outputs, via(step), column(chart), down=True), title)
+    return panel(steps, probability, tone="prediction")
+
+
+def next_token_task(
+    probability: Shape, decoder: models.StackTrace, head: models.Prediction, position: int
+) -> Shape:
+    """From one position's updated embedding to the probabilities of the token after it."""
+    outputs = vector(decoder.output, rows=decoder.tokens).pin(outline(f"[{position}]"))
+    chart = bars(head.probabilities[position], head.labels, top=2, tone="prediction", limit=1, short=True)
+    steps = flow(
+        outputs.caption(md("updated $e_i$"), "top"), via("vocabulary head"), column(chart), down=True
+    )
+    return panel(steps, probability, tone="prediction")

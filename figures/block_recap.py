@@ -21,7 +21,7 @@ def block_recap() -> Shape:
         .pin(
             arrow(
                 "current",
-                "attention.heads",
+                "attention.heads[0][0]",
                 math("q_i"),
                 route="curve",
                 leave="right",
@@ -82,4 +82,6 @@ def _mlp() -> Shape:
         for j in range(sizes[k + 1])
     )
     network = layers.pin(*wires).caption(text("MLP", tone="ink", bold=True), "top").named("layers")
-    return flow(network, features(6), plus().named("add again"), down=True).anchored("add again")
+    return flow(
+        network, features(6).caption("update", "right"), plus().named("add again"), down=True
+    ).anchored("add again")

@@ -34,6 +34,8 @@ from truedeck.draw import (
     weighted_tokens,
 )
 
+from .pictograms import centred
+
 TONE = "decoder"
 
 
@@ -47,7 +49,7 @@ def last_position(step: models.LanguageModelTrace) -> Shape:
     i, weights = len(words), attention.head.weights[-1]
     supplied = weighted_tokens(words, weights, tone=TONE, current=i - 1).anchored("[0, 1]")
     word = token(step.prediction.chosen[-1], tone="prediction", style="strong")
-    lines = [
+    lines: list[Sequence[Shape | None]] = [
         [
             supplied.caption(md("words 1 to {i}: supplied", i=i), "top").named("words"),
             None,
@@ -163,7 +165,7 @@ def growing_prefix(run: models.Generation[models.LanguageModelTrace], t: int, la
         [pad(text("causal block", tone=TONE, size="small"), "none", "snug")],
         [side("updated $e_i$"), *(_kept_free(vector(outputs[i]), i < t).named(f"out {i}") for i in columns)],
     ]
-    body = grid(lines, gap=("snug", "normal"), align=["right", *["center"] * (last + 1)], equal=True)
+    body = grid(lines, gap=("snug", "normal"), align=["right", *centred(last + 1)], equal=True)
     chart = column(_likeliest(step.prediction)).named("chart")
     return grid([[body, chart]], gap="normal").pin(
         *(arrow(f"word {i}", f"in {i}").shown(i < t) for i in columns),
@@ -190,7 +192,7 @@ def mlp_neurons(mlp: models.MLPTrace, word: str) -> Shape:
         labels=[md("{d} in", d=sizes[0]), md("{h} hidden, ReLU", h=sizes[1]), md("{d} out", d=sizes[0])],
     )
     return flow(
-        vector(mlp.input[-1]).caption(md("$e'_{i}$ at {word}", i=i, word=word)),
+        vector(mlp.input[-1]).caption(md("$e'_{i}$ at “{word}”", i=i, word=word)),
         residual(network, label="residual"),
         vector(mlp.output[-1]).caption(md("updated $e_{i}$", i=i)),
     )

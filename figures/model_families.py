@@ -30,7 +30,7 @@ from truedeck.draw import (
     via,
 )
 
-from .pictograms import features, slot, slots, stack
+from .pictograms import centred, features, slot, slots, stack
 
 NAMES = {"encoder": "Encoder-only", "decoder": "Decoder-only", "cross": "Encoder-decoder"}
 
@@ -44,7 +44,7 @@ def _notes(*sources: str) -> list[Shape]:
 
 
 def blank_portraits() -> Shape:
-    portraits = [encoder_portrait(), decoder_portrait(), encoder_decoder_portrait()]
+    portraits = [encoder_portrait(), decoder_portrait(), encoder_decoder_portrait(3, 3)]
     roles = _notes("reads a whole input", "writes the next token", "writes while reading a source")
     return grid([portraits, _names(), roles], gap=("wide", "tight"), align="bottom")
 
@@ -75,7 +75,7 @@ def signatures(source: int, prefix: int) -> Shape:
     given, written = slots(source, "encoder").caption("input"), slots(prefix, "decoder")
     embeddings = slots(source, "encoder", filled=True).caption("embeddings")
     next_token = slot("prediction", filled=True).caption("next token", "right")
-    lines = [
+    lines: list[Sequence[Shape | None]] = [
         [given, encoder, embeddings, None],
         [None, written.caption("prefix"), decoder, next_token],
         [given, encoder, decoder, next_token],
@@ -138,14 +138,15 @@ def decoder_in_detail(prefix: Sequence[str], word: str) -> Shape:
     """The portrait, the same model opened up, and its mask with words on both axes."""
     count, tone = len(prefix), "decoder"
     vectors = [features(3, tone)] * count
-    lines = [
-        [*vectors[1:], features(3, "prediction").caption("to the head", "top", tone="prediction")],
+    read, attend, given = _notes("to head", "attention", "input $e_i$")
+    lines: list[Sequence[Shape | None]] = [
+        [*vectors[1:], features(3, "prediction"), read],
         [token("MLP", tone=tone)] * count,
         vectors,
-        [None] * count,
-        vectors,
+        [*[None] * count, attend],
+        [*vectors, given],
     ]
-    inside = grid(lines, gap=("snug", "normal")).pin(
+    inside = grid(lines, gap=("tight", "normal"), align=[*centred(count), "left"]).pin(
         *(
             arrow(f"[{level + 1}, {i}]", f"[{level}, {i}]", tone=tone)
             for level in (0, 1)
@@ -158,9 +159,7 @@ def decoder_in_detail(prefix: Sequence[str], word: str) -> Shape:
             for i, j in np.argwhere(np.tri(count))
         ),
     )
-    block = panel(
-        inside.caption(md("$Q$, $K$, $V$: one sequence")), md("Inside: this block, $L$ times"), tone=tone
-    )
+    block = panel(inside, md("Inside: $L$ such blocks"), tone=tone)
     permitted = mask(np.tri(count), rows=prefix, columns=prefix, tone=tone).caption("rows read columns")
     return row(pad(decoder_portrait(prefix, word), "none"), block, permitted)
 
@@ -230,6 +229,4 @@ def prompts(tasks: Mapping[str, tuple[str, str, str]]) -> Shape:
         brace("[0, 0:4]", "prompt", "top", tone="decoder"),
         brace("[0, 4:6]", "reply", "top", tone="prediction"),
     )
-    return row(
-        column(*strips, align="left"), permitted.caption("reply reads prompt", tone="prediction"), gap="wide"
-    )
+    return row(column(*strips, align="left"), permitted.caption("reply reads prompt", tone="prediction"))

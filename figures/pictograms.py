@@ -1,10 +1,16 @@
 """Small signs without values: positions, vectors, who reads whom and which outputs are read."""
 
 from collections.abc import Collection
+from typing import Literal
 
 import numpy as np
 
 from truedeck.draw import Label, Shape, arrow, box, column, dot, grid, mask, row, text
+
+
+def centred(columns: int) -> list[Literal["center"]]:
+    """The alignment of a grid's columns of positions."""
+    return ["center"] * columns
 
 
 def slot(tone: str, *, filled: bool = False) -> Shape:

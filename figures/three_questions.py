@@ -83,7 +83,7 @@ def three_answers(tags: Sequence[str], topic: str, translation: Sequence[str]) -
         mask(np.ones((2, 3)), tone="cross", small=True),
     )
     access, readout, target = _questions("left")
-    lines = [
+    lines: list[Sequence[Shape | None]] = [
         [None, *(text(task, bold=True) for task in ("Tag each word", "Classify the sentence", "Translate"))],
         [
             access,

@@ -7,9 +7,10 @@ import numpy as np
 
 from truedeck import models
 from truedeck.draw import (
-    Label,
+    Pin,
     Shape,
     arrow,
+    attach,
     bars,
     brace,
     column,
@@ -20,6 +21,8 @@ from truedeck.draw import (
     text,
     token,
 )
+
+from .pictograms import centred
 
 
 @dataclass(frozen=True)
@@ -64,33 +67,43 @@ def _side(source: str) -> Shape:
 
 def projection(head: LargeHead, gaps: Sequence[int]) -> Shape:
     """Every feature feeds every entry. An ellipsis stands before each entry in `gaps`."""
-    entries: list[Label | None] = []
-    logits: list[Label | None] = []
+    entries: list[Shape] = []
+    logits: list[Shape] = []
     for j, logit in enumerate(head.logits):
         if j in gaps:
             entries.append(text("⋯", tone="muted"))
             logits.append(text("⋯", tone="muted"))
         entries.append(_entry(head, j).named(f"entry {j}"))
         logits.append(number(logit, 1, bold=j == head.best, tone="prediction" if j == head.best else None))
-    outputs = grid([entries, logits], gap="tight", equal=True)
-    features = matrix(head.embedding, digits=0).named("features").caption(_side("updated $e$"), "left")
-    wires = [
-        arrow(
-            f"features[0, {i}]",
-            f"entry {j}",
-            route="straight",
-            leave="bottom",
-            enter="top",
-            head=False,
-            tone="prediction" if j == head.best else "muted",
-        )
-        for j in sorted(range(len(head.words)), key=lambda j: j == head.best)
-        for i in range(len(head.embedding))
-    ]
-    faint = len(wires) - len(head.embedding)
-    outputs = outputs.pin(brace("", md("{n:,} logits: $z = e W$", n=head.size)))
-    whole = column(features, outputs, gap="wide")
-    return whole.pin(*(wire.dim() for wire in wires[:faint]), *wires[faint:])
+    outputs = grid([entries, logits], gap="tight", equal=True).pin(
+        brace("", md("{n:,} logits: $z = e W$", n=head.size))
+    )
+    inputs = grid(
+        [
+            [number(weight, 1, tone="prediction") for weight in head.columns[head.best]],
+            [matrix([feature], digits=0, shade=False, tone="decoder") for feature in head.embedding],
+        ],
+        gap=("snug", "tight"),
+    ).pin(
+        attach(
+            md("weights of {word}", word=head.words[head.best], tone="prediction", size="small"),
+            "[0]",
+            "left",
+            gap="snug",
+        ),
+        attach(_side("updated $e$"), "[1]", "left", gap="snug"),
+        brace("", md("dot product {z:.1f}", z=head.logits[head.best]), "right", tone="prediction"),
+    )
+
+    def wires(j: int, tone: str) -> list[Pin]:
+        starts = (f"features[1, {i}]" for i in range(len(head.embedding)))
+        return [
+            arrow(start, f"entry {j}", route="curve", leave="bottom", enter="top", head=False, tone=tone)
+            for start in starts
+        ]
+
+    faint = (wire.dim() for j in range(len(head.words)) if j != head.best for wire in wires(j, "muted"))
+    return column(inputs.named("features"), outputs, gap="wide").pin(*faint, *wires(head.best, "prediction"))
 
 
 def softmax_columns(head: LargeHead) -> Shape:
@@ -100,7 +113,7 @@ def softmax_columns(head: LargeHead) -> Shape:
     chances = [
         bars(
             [p],
-            digits=3,
+            digits=4,
             tone="prediction" if j == head.best else "muted",
             limit=head.probabilities.max(),
             upright=True,
@@ -108,7 +121,7 @@ def softmax_columns(head: LargeHead) -> Shape:
         )
         for j, p in enumerate(head.probabilities)
     ]
-    lines = [
+    lines: list[Sequence[Shape | None]] = [
         [
             None,
             *(_entry(head, j) for j in range(count)),
@@ -126,4 +139,4 @@ def softmax_columns(head: LargeHead) -> Shape:
             *chances,
         ],
     ]
-    return grid(lines, gap="normal", align=["right", *["center"] * (count + 1)], rules=[3])
+    return grid(lines, gap=("snug", "normal"), align=["right", *centred(count + 1)], rules=[3])

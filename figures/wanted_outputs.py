@@ -14,6 +14,7 @@ from truedeck.draw import (
     matrix,
     md,
     number,
+    pad,
     ribbon,
     span,
     text,
@@ -22,27 +23,32 @@ from truedeck.draw import (
     via,
 )
 
+from .pictograms import centred
+
 
 def four_requests(words: Sequence[str], supplied: int) -> Shape:
     """Under the sentence, the shape of each answer."""
     count, blank = len(words), token("?", tone="prediction", style="strong")
     prefix = [token(word, tone="decoder") for word in words[:supplied]]
+    unused: list[None] = [None] * (count - supplied - 1)
     sequence = flow(blank, blank, blank, text("⋯", tone="prediction"), blank, tone="prediction")
 
     def note(source: str) -> Shape:
         return md(source, tone="muted", size="small", count=count)
 
-    lines = [
-        [None, *map(token, words), None],
-        [text("Continue it", bold=True), *prefix, blank, *[None] * (count - supplied - 1), note("1 token")],
-        [text("Label each word", bold=True), *[blank] * count, note("{count} labels")],
-        [text("Name its topic", bold=True), span(blank, count), note("1 label")],
-        [text("Translate it", bold=True), span(sequence, count), note("any length")],
-    ]
-    whole = grid(
-        lines, gap=("snug", "normal"), align=["left", *["center"] * count, "left"], rules=[1], equal=True
-    )
-    return whole.described("A sentence over the blank answers of four tasks")
+    return grid(
+        [
+            [None, *map(token, words), None],
+            [text("Continue it", bold=True), *prefix, blank, *unused, note("1 token")],
+            [text("Label each word", bold=True), *[blank] * count, note("{count} labels")],
+            [text("Name its topic", bold=True), span(blank, count), note("1 label")],
+            [text("Translate it", bold=True), span(sequence, count), note("any length")],
+        ],
+        gap=("snug", "normal"),
+        align=["left", *centred(count), "left"],
+        rules=[1],
+        equal=True,
+    ).described("A sentence over the blank answers of four tasks")
 
 
 def next_word_fan(step: models.LanguageModelTrace, shown: int = 5) -> Shape:
@@ -123,7 +129,9 @@ def written_translation(run: models.Generation[models.TranslatorTrace]) -> Shape
         for t, (word, step) in enumerate(zip(run.tokens, run.steps, strict=True))
     ]
     steps = grid(lines, gap="tight", equal=True).pin(brace("[:, 0]", side="left", tone="cross"))
-    source = tokens(run.steps[0].encoder.tokens, down=True).caption("source", "top", tone="encoder")
-    return flow(source, via("at every step", tone="cross"), steps).described(
+    source = tokens(run.steps[0].encoder.tokens, down=True, current=-1).caption(
+        "source", "top", tone="encoder"
+    )
+    return flow(source, via("at every step", tone="cross"), pad(steps, "none")).described(
         "A translation grows by one token a line"
     )

@@ -10,6 +10,7 @@ from . import (
     experiments,
     families,
     fixed_context,
+    guide,
     opening,
     patterns,
 )
@@ -20,6 +21,7 @@ lecture = Lecture(
     "From Attention to Applications", subtitle="Encoders, decoders, and what each of them reads"
 )
 lecture.cover(opening.cover)
+lecture.guide(guide.write)
 lecture.add(
     opening.part,
     decoder.part,

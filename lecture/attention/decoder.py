@@ -17,7 +17,7 @@ part = Section(
     purpose="Recognise next-token generation as causal access with a last-position readout",
 )
 
-SOURCE = "one-block language model of width 8, trained on a corpus that repeats this sentence"
+SOURCE = "a one-block language model, trained on a corpus that repeats this sentence"
 WORDS, NEXT = RUNNING.english[:PREFIX], RUNNING.english[PREFIX]
 
 
@@ -132,12 +132,15 @@ def vocabulary_projection(s: Slide) -> None:
     s.values(z=head.logits[head.best], banana=head.logits[0])
     s.figure(projection(head, gaps=(2, 5, 6)))
     s.text("Every entry gets a logit, from a word like [**{word}**](prediction) to a fragment like ##ing.")
-    s.worked("the embedding and {shown} columns of $W$ are given, with no bias; the logits are computed")
+    s.worked(
+        "a larger vocabulary than our model's; $e$ and {shown} columns of $W$ are given, the logits computed"
+    )
     s.notes(
         question="Does the head score only the words that could fit?",
         answer="No. Each of the {size:,} entries has its own column of $W$, so banana gets {banana:.1f} just as "
         "{word} gets {z:.1f}. This is one linear map with no further MLP, and its logits are not yet probabilities.",
-        cue="Follow the {d} amber wires into {word}. Then point at banana, the fragment and the ellipses.",
+        cue="Multiply the top two rows and add, then follow the amber wires into {word}. "
+        "Point at banana, the fragment and the ellipses.",
     )
 
 
@@ -149,13 +152,13 @@ def vocabulary_softmax(s: Slide) -> None:
     s.values(word=head.words[head.best], p=shares[head.best], inflated=shares[head.best] / shares[:-1].sum())
     s.figure(softmax_columns(head))
     s.text(
-        "Greedy choice takes [**{word}**](prediction), at {p:.3f}. The {omitted:,} others together hold {rest:.3f}."
+        "Greedy choice takes [**{word}**](prediction), at {p:.4f}. The {omitted:,} others together hold {rest:.4f}."
     )
     s.worked("the logits of the frame before, and {z} for every entry left out")
     s.notes(
         question="May we leave the very unlikely entries out of the softmax?",
-        answer="No. Each is tiny at a logit of {z}, but {omitted:,} of them hold {rest:.3f}. Over the {shown} "
-        "shown alone, {word} would get {inflated:.3f} instead of {p:.3f}. Picking the largest comes after the softmax.",
+        answer="No. Each is tiny at a logit of {z}, but {omitted:,} of them hold {rest:.4f}. Over the {shown} "
+        "shown alone, {word} would get {inflated:.4f} instead of {p:.4f}. Picking the largest comes after the softmax.",
         cue="Go down the column of {word}: logit, exponential, share. Do the same in the last column.",
     )
 
@@ -192,8 +195,10 @@ def third_step(s: Slide) -> None:
 def decoder_only(s: Slide) -> None:
     s.values(count=PREFIX, last=WORDS[-1], word=NEXT)
     s.figure(decoder_in_detail(WORDS, NEXT))
-    s.text("One sequence, causal blocks, and a [vocabulary head](prediction) on the last position.")
-    s.schematic("$L$ blocks, each with its own weights; a tick is permission")
+    s.text(
+        "$Q$, $K$ and $V$ come from one sequence. The [vocabulary head](prediction) reads its last position."
+    )
+    s.schematic("each block has its own weights; residual paths are not drawn; a tick is permission")
     s.notes(
         question="Which other sequence supplies this decoder's keys and values?",
         answer="None. Queries, keys and values are all projections of the same {count} positions, in every "

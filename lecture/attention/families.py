@@ -59,11 +59,11 @@ def choosing(s: Slide) -> None:
 
 @part.slide("A decoder alone can chat, translate and summarise")
 def decoder_alone(s: Slide) -> None:
-    name, *rest = ENGLISH
+    name, city = ENGLISH[0], ENGLISH[-1]
     tasks = {
-        "Chat": ("User:", " ".join(["Who", *rest]) + "?", f"It is {name}."),
+        "Chat": ("User:", f"Where is {city}?", f"{city} is in India."),
         "Translation": ("In Hindi:", RUNNING.text, " ".join(HINDI)),
-        "Summary": ("In brief:", f"{RUNNING.text}. Each day …", f"{name} is a student."),
+        "Summary": ("In brief:", f"{RUNNING.text}. Then …", f"{name} is a student."),
     }
     s.values(cross=s.ref("generate"))
     s.figure(prompts(tasks))

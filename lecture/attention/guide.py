@@ -35,7 +35,7 @@ def short_route(g: Guide) -> None:
         mask=g.ref("causal-mask"),
         portrait=g.ref("decoder-only"),
         learning=g.ref("cls-learning"),
-        shapes=g.ref("cls-learning") + 2,
+        shapes=g.ref("readout-shape"),
         classify=g.ref("readout-cls-classify"),
         bottleneck=g.ref("bottleneck"),
         generate=g.ref("generate"),
@@ -111,7 +111,7 @@ def trained_models(g: Guide) -> None:
         drawings show the whole computation. The two reversal models learn from random digits.
     """)
     g.table(
-        ("Model", "Parameters", "Training examples", "Score", "Share of", "Test examples"),
+        ("Model", "Parameters", "Training examples", "Score", "Share of", "Test sentences"),
         (
             (c.name, f"{c.parameters:,}", f"{c.examples:,}", f"{c.score:.1%}", c.measure, f"{c.tested:,}")
             for c in cards

@@ -11,6 +11,7 @@ from figures.wanted_outputs import (
     written_translation,
 )
 from truedeck import Section, Slide
+from truedeck.models import corpus
 
 from . import experiments
 from .experiments import RUNNING
@@ -72,7 +73,9 @@ def task_next_word(s: Slide) -> None:
     s.values(prefix=step.decoder.tokens, word=word, p=p, rival=rival, q=q, size=len(step.prediction.labels))
     s.figure(next_word_fan(step))
     s.text("After “{prefix}”, [**{word}**](prediction) gets {p:.2f}. The other words share the rest.")
-    s.measured("a small language model, trained on a synthetic corpus that repeats this sentence")
+    s.measured(
+        "a small language model, trained on a synthetic corpus that repeats this sentence; values are rounded"
+    )
     s.notes(
         question="Is a language model's output a word?",
         answer="No, it is a distribution over all {size} entries of this vocabulary: {word} has {p:.2f} and "
@@ -101,7 +104,7 @@ def task_word_labels(s: Slide) -> None:
 
 @part.slide("Name its topic: one decision for the whole sentence")
 def task_topic(s: Slide) -> None:
-    sentences = (RUNNING, *experiments.right_context().sentences)
+    sentences = (RUNNING, *corpus.variants(RUNNING.text))
     traces = [experiments.topic("mean"), *(experiments.topic("mean", each.text) for each in sentences[1:])]
     s.claim(
         [t.prediction.chosen[0] for t in traces] == [each.topic for each in sentences], "the topics are right"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from figures.access_patterns import task_panel, three_masks, three_wirings, traced_row
+from figures.access_patterns import next_token_task, pooled_task, three_masks, three_wirings, traced_row
 from truedeck import Control, Section, Slide
 from truedeck.draw import md, row
 from truedeck.models import corpus
@@ -64,7 +64,7 @@ def full_pattern(s: Slide, query: int) -> None:
     s.figure(
         row(
             traced_row(ENGLISH, ENGLISH, attention, query, "encoder"),
-            task_panel(md("$p(y | x)$"), trace.encoder, head),
+            pooled_task(md("$p(y | x)$"), trace),
             gap="wide",
         )
     )
@@ -92,7 +92,7 @@ def causal_pattern(s: Slide, query: int) -> None:
     s.figure(
         row(
             traced_row(words, words, attention, query, "decoder"),
-            task_panel(md("$p(y_t | y_(<t))$"), step.decoder, head, query),
+            next_token_task(md("$p(y_t | y_(<t))$"), step.decoder, head, query),
             gap="wide",
         )
     )
@@ -119,7 +119,7 @@ def cross_pattern(s: Slide, query: int) -> None:
     s.figure(
         row(
             traced_row(words, ENGLISH, attention, query, "cross"),
-            task_panel(md("$p(y_t | y_(<t), x)$"), step.decoder, head, query),
+            next_token_task(md("$p(y_t | y_(<t), x)$"), step.decoder, head, query),
             gap="wide",
         )
     )
