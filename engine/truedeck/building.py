@@ -79,6 +79,7 @@ def build(
         with guard as moved:
             return Built(folder, files, time.perf_counter() - started, None, tuple(moved))
 
+    from truedeck.diff import remember
     from truedeck.export.manifest import manifest
     from truedeck.export.outputs import outputs
     from truedeck.pipeline import opened, typeset_lecture
@@ -97,6 +98,8 @@ def build(
             written = outputs(typeset, options)
             with guard as moved:
                 digests, aside = publish(folder, owner, written, manifest(typeset), project.cache_dir)
+            if not only and not options.for_students:
+                remember(session.store, project, (folder / MANIFEST).read_bytes())
             # The system's fonts can change unseen.
             if not typeset.needs_system_fonts:
                 session.store.put(key, (inputs, digests))

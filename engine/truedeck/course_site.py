@@ -9,13 +9,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from truedeck.folder import MANIFEST, digest, digest_of, publish
+from truedeck.folder import MANIFEST, STAGING, digest, digest_of, publish
 from truedeck.problems import LectureError
 
 FOR_STUDENTS = " (for students)"
 """Ends the owner's name in a manifest."""
 _SITE = f"the course's site{FOR_STUDENTS}"
-_STAGING = ".truedeck-staging"
 _FOR_HOSTING = {".git", ".gitignore", ".htaccess", ".nojekyll", "CNAME", ".DS_Store", "Thumbs.db"}
 
 
@@ -101,12 +100,12 @@ def _unvouched(top: Path) -> Iterator[tuple[Path, tuple[Path, str] | None]]:
     for place, folders, files in os.walk(top):
         here = Path(place)
         # A build that was killed among its renames lists what it may have moved in.
-        built, staged = _student_record(here), _student_record(here / _STAGING)
+        built, staged = _student_record(here), _student_record(here / STAGING)
         for record in filter(None, (built, staged)):
             for name, known in record["files"].items():
                 listed[here / name] = (here, record["lecture"])
                 versions.setdefault(here / name, set()).update(known if isinstance(known, list) else [known])
-        passed = _FOR_HOSTING | ({MANIFEST} if built else set()) | ({_STAGING} if staged else set())
+        passed = _FOR_HOSTING | ({MANIFEST} if built else set()) | ({STAGING} if staged else set())
         folders[:] = sorted(set(folders) - passed)
         links = [name for name in folders if (here / name).is_symlink()]
         for file in (here / name for name in sorted({*files, *links} - passed)):

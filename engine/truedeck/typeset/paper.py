@@ -5,7 +5,7 @@ from itertools import groupby
 
 from truedeck.deck.model import Frame
 from truedeck.problems import LectureError
-from truedeck.text.runs import Prose, literal, quoted
+from truedeck.text.runs import Prose, literal, plain, quoted
 from truedeck.theme import Theme
 from truedeck.typeset.compiler import render_template
 from truedeck.typeset.markup import prose_code
@@ -16,6 +16,8 @@ _PAPER_NAMES = {"a4": "a4", "letter": "us-letter"}
 _COLORS = [Theme().color(tone) for tone in ("ink", "muted", "line", "blue")]
 _NOTED_HEIGHT = {"a4": 216, "letter": 196}
 """Of a frame in the notes, in points: two fit on a page with notes of the usual length."""
+_LONG_NOTES = 1200
+"""Characters from which a frame's notes start where there is room, and run on."""
 _QUIZ_SCALE = 0.38
 """Points to a unit of the frame, at which a figure's least label is 7 points."""
 
@@ -53,10 +55,11 @@ def _builds(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
 def notes_pdf(typeset: TypesetDeck, paper: str) -> bytes:
     blocks = [_masthead(typeset, "Teacher's notes")]
     for frame in typeset.deck.frames:
+        given = {kind.title(): prose for kind, prose in frame.view.notes._asdict().items() if prose}
+        short = sum(len(plain(prose)) for prose in given.values()) < _LONG_NOTES
         notes = "".join(
-            f", ({quoted(kind.title())}, {_prose(prose)})"
-            for kind, prose in frame.view.notes._asdict().items()
-            if prose
+            f", ({quoted(kind)}, {_prose(prose)}, {'true' if short and at < len(given) else 'false'})"
+            for at, (kind, prose) in enumerate(given.items(), 1)
         )
         blocks.append(f'#noted("{frame.number}", {{\n{typeset.page_code(frame)}\n}}{notes})')
     return _document(typeset, "Teacher's notes", blocks, typeset.deck.frames, paper)

@@ -16,6 +16,7 @@ from truedeck.typeset import svg
 from truedeck.typeset.compiler import new_compiler, render_template
 from truedeck.typeset.outlines import Outline
 from truedeck.typeset.page import Page, label_statement
+from truedeck.typeset.syllables import with_syllable_edges
 
 
 @dataclass
@@ -87,6 +88,7 @@ class TypesetDeck:
     def source(self, pages: str | None = None, frames: Sequence[Frame] | None = None, title: str = "") -> str:
         """slides.typ or, given other `pages` that show `frames`, another document with its definitions."""
         deck = self.deck
+        language, *subtags = deck.language.split("-")
         if pages is None:
             pages = "\n".join(f"#page({{\n{self.page_code(frame)}\n}})" for frame in deck.frames)
         return render_template(
@@ -94,7 +96,8 @@ class TypesetDeck:
             deck.theme,
             title=title or deck.title,
             author=deck.author,
-            language=deck.language.split("-")[0],
+            language=language,
+            region=next((tag for tag in subtags if len(tag) == 2 and tag.isalpha()), ""),
             width=deck.theme.width,
             height=deck.theme.height,
             printed=[frame.id for frame in (deck.frames if frames is None else frames)],
@@ -138,4 +141,4 @@ def compile_pdf(source: str, theme: Theme, system_fonts: bool = False) -> bytes:
     if warnings:
         raise LectureError(*(f"Typst cannot write the PDF: {warning.message}" for warning in warnings))
     assert isinstance(pdf, bytes)
-    return pdf
+    return with_syllable_edges(pdf, source)

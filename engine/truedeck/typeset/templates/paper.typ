@@ -19,17 +19,11 @@
     place(pdf.artifact(rect(width: 100%, height: 100%, stroke: 0.6pt + rule)))
   })
 }
-#let divided(body) = block(width: 100%, stroke: (top: 0.5pt + rule), inset: (top: 10pt), above: 12pt, sticky: true, body)
-#let hanging(side, body, sticky: false) = block(width: 100%, above: 6pt, sticky: sticky, inset: (left: 58pt), {
-  place(dx: -58pt, block(width: 52pt, par(side)))
-  body
-})
-#let tag(name) = box(inset: (top: 2.3pt), text(size: 7.5pt, weight: 620, fill: accent, name))
-#let numeral(count) = text(size: 15pt, fill: ink, bold-number(count))
+// It hangs from the first line of a paragraph, so no page break can come between them.
+#let aside(width, body) = box(width: 0pt, box(width: width, move(dx: -width, text(fill: accent, body))))
 #let masthead(kind, name) = block(below: 14pt, {
   heading(level: 1, text(size: 19pt, fill: ink, title(name)))
-  parbreak()
-  text(size: 11pt, fill: muted, kind)
+  block(above: 3pt, par(text(size: 11pt, fill: muted, kind)))
 })
 #let part(name) = block(above: 20pt, sticky: true, heading(level: 2, text(size: 12pt, fill: ink, bold(name))))
 
@@ -48,32 +42,39 @@
   })
 }))
 
-// Teacher's notes: a long note runs on, but a frame is never parted from the start of its notes.
+// Teacher's notes. A frame stays with its notes, or with as much of them as a page holds.
 #let noted(count, body, ..notes) = {
-  block(sticky: notes.pos() != (), breakable: false, above: 12pt,
-    divided(hanging(numeral(count), framed({{ noted_width }}pt, body))))
-  for (index, (kind, note)) in notes.pos().enumerate() {
-    hanging(tag(kind), prose(note), sticky: index + 1 < notes.pos().len())
+  block(width: 100%, above: 12pt, stroke: (top: 0.5pt + rule), inset: (top: 10pt, left: 58pt),
+    sticky: notes.pos() != (), breakable: false, {
+    place(dx: -58pt, par(text(size: 15pt, fill: ink, bold-number(count))))
+    framed({{ noted_width }}pt, body)
+  })
+  for (kind, note, sticky) in notes.pos() {
+    block(width: 100%, above: 6pt, inset: (left: 58pt), sticky: sticky,
+      prose(aside(58pt, text(size: 8pt, bold(kind))) + note))
   }
 }
 
 // Quiz and key.
 #let ruled(count) = pdf.artifact(stack(..range(count).map(_ => block(width: 100%, height: 21pt, stroke: (bottom: 0.5pt + rule)))))
 #let blank(name) = block(width: 100%, stroke: (bottom: 0.5pt + muted), inset: (top: 8pt, bottom: 3pt), par(small(name)))
-#let signature = block(width: 100%, { place(right, block(width: 30%, blank("Date"))); block(width: 66%, blank("Name")) })
-#let shown(alt, width, svg) = block(above: 8pt, image(bytes(svg), format: "svg", alt: alt, width: width * 1pt))
-#let numbered(count, body, ..more) = block(above: 16pt, inset: (left: 26pt), width: 100%, ..more, {
-  place(dx: -26pt, par(text(size: 10pt, fill: accent, bold-number(count))))
-  body
+#let signature = block(width: 100%, {
+  block(width: 66%, blank("Name"))
+  place(top + left, dx: 70%, block(width: 30%, blank("Date")))
 })
-#let asked(count, question, drawn) = numbered(count, breakable: false, {
-  prose(bold(question))
+#let shown(alt, width, svg) = block(above: 7pt, width: 100%, inset: 5pt, radius: 4pt, fill: tones.paper,
+  stroke: 0.5pt + rule, align(center, image(bytes(svg), format: "svg", alt: alt, width: width * 1pt)))
+#let numbered(count, question) = prose(aside(26pt, bold-number(count)) + bold(question))
+#let asked(count, question, drawn) = block(above: 18pt, inset: (left: 26pt), width: 100%, breakable: false, {
+  numbered(count, question)
   drawn
-  block(above: 2pt, ruled(3))
+  block(above: 3pt, ruled(3))
 })
-#let answered(count, question, answer, source) = numbered(count, {
-  block(sticky: true, below: 4pt, prose(bold(question)))
-  block(sticky: true, prose(answer))
-  block(above: 3pt, par(small(source)))
-})
+#let answered(count, question, answer, source) = {
+  block(above: 14pt, inset: (left: 26pt, right: 54pt), width: 100%, sticky: true, breakable: false, {
+    numbered(count, question)
+    place(top + right, dx: 54pt, dy: 2pt, par(small(source)))
+  })
+  block(above: 4pt, inset: (left: 26pt), width: 100%, prose(answer))
+}
 {{ body }}
