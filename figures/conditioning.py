@@ -33,7 +33,8 @@ from truedeck.draw import (
 )
 
 
-def _note(source: str, tone: str = "muted") -> Shape:
+def note(source: str, tone: str = "muted") -> Shape:
+    """A small label, in Markdown."""
     return md(source, tone=tone, size="small")
 
 
@@ -44,43 +45,50 @@ def _prefix(words: Sequence[str]) -> list[Shape]:
 def same_context(steps: Sequence[models.FixedContextTrace]) -> Shape:
     """A row for each prediction: the same c, a longer prefix, another state."""
     longest = steps[-1].decoder.tokens
-    headings = [_note("context $c$", "cross"), None, _note("target prefix $y_(<t)$", "decoder"), None]
-    lines = [
-        [*headings, _note("last updated embedding", "decoder"), _note("$p(y_t | y_(<t), c)$", "prediction")]
+    headings = [
+        ("context and prefix", "muted"),
+        ("decoder output", "decoder"),
+        ("$p(y_t | y_(<t), c)$", "prediction"),
     ]
-    pins = [brace("[1:, 0]", "the same", tone="cross"), brace("[1:, 4]", "different", tone="decoder")]
+    lines = [[note(*heading) for heading in headings]]
+    pins = []
     for t, step in enumerate(steps, 1):
-        chances = step.prediction.probabilities[-1]
+        prefix = tokens(longest, tone="decoder", current=t - 1, known=t)
+        chance = number(step.prediction.probabilities[-1].max(), tone="prediction", bold=True)
+        word = token(step.prediction.chosen[-1], tone="prediction", style="strong")
         lines.append(
             [
-                vector(step.c),
-                text("and", tone="muted", size="small"),
-                tokens(longest, tone="decoder", current=t - 1, known=t),
-                box("Decoder", tone="decoder"),
+                row(token(math("c"), tone="cross", style="strong"), prefix, gap="snug"),
                 vector(step.decoder.output[-1]),
-                bars(chances, step.prediction.labels, top=1, tone="prediction", limit=1, short=True),
+                row(word, chance, gap="snug"),
             ]
         )
-        pins += [arrow(f"[{t}, {j}]", f"[{t}, {j + 1}]", tone="decoder") for j in (2, 3, 4)]
-    return grid(lines).pin(*pins, brace("[1:, 2]", "one token longer each time", tone="decoder"))
+        pins += [
+            arrow("context", f"table[{t}, 0]", route="curve", leave="right", enter="left", tone="cross"),
+            arrow(f"table[{t}, 0]", f"table[{t}, 1]", tone="decoder"),
+            arrow(f"table[{t}, 1]", f"table[{t}, 2]", "head", tone="prediction"),
+        ]
+    table = grid(lines, gap=("wide", "normal"), align=("center", "center", "left")).named("table")
+    context = vector(steps[0].c, down=True).caption(note("one $c$", "cross")).named("context")
+    return row(context, table.anchored("[2, 0]"), gap="wide").pin(*pins)
 
 
 def added_context(step: models.FixedContextTrace) -> Shape:
     """u = c W_P, and the same u under each target embedding."""
     decoder, count = step.decoder, len(step.decoder.tokens)
     projection = column(
-        vector(step.c).caption(_note("$c$: $d_c$ features", "cross"), "top"),
+        vector(step.c).caption(note("$c$: $d_c$ features", "cross"), "top"),
         "×",
-        vector(step.projection, small=True).caption(_note("$W_P$: $d_c times d$", "cross")),
+        vector(step.projection, small=True).caption(note("$W_P$: $d_c times d$", "cross")),
         gap="tight",
     ).anchored("[2]")
     sums = grid(
         [
             [None, *_prefix(decoder.tokens)],
             [math("e_i", tone="decoder"), *map(vector, decoder.embeddings)],
-            [None, *["+"] * count],
+            [None, *[text("+", size="large")] * count],
             [math("u = c W_P", tone="cross").named("u"), *(vector(step.u) for _ in decoder.tokens)],
-            [None, *["="] * count],
+            [None, *[text("=", size="large")] * count],
             [math("e_i + u"), *map(vector, decoder.conditioned)],
         ],
         gap=("normal", "snug"),
@@ -103,7 +111,7 @@ def added_position(step: models.FixedContextTrace, feature: int) -> Shape:
     sources = ("which word", "which source", "which place", "all three")
     return table.pin(
         outline(f"[:, {feature}]"),
-        *(attach(_note(source), f"[{line}]", "right", gap="snug") for line, source in enumerate(sources)),
+        *(attach(note(source), f"[{line}]", "right", gap="snug") for line, source in enumerate(sources)),
         brace("[3]", md("$d = {d}$ coordinates, each added by itself", d=terms.shape[1])),
     )
 
@@ -116,11 +124,11 @@ def target_to_target(step: models.FixedContextTrace) -> Shape:
     absent = token(future, tone="muted", style="ghost").caption("not an input", "top")
     lines = grid(
         [
-            [_note("keys, values", "decoder"), *(token(word, tone="decoder") for word in words), absent],
+            [note("keys, values", "decoder"), *(token(word, tone="decoder") for word in words), absent],
             [text("x").shown(False)],
-            [_note("queries", "decoder"), *_prefix(words)],
+            [note("queries", "decoder"), *_prefix(words)],
         ],
-        gap=("snug", "wide"),
+        gap=("normal", "wide"),
         equal=True,
     )
     reads = [
@@ -128,7 +136,7 @@ def target_to_target(step: models.FixedContextTrace) -> Shape:
         for i, j in zip(*np.nonzero(attention.allowed), strict=True)
     ]
     table = matrix(weights, rows=words, columns=words, tone="decoder").pin(outline(f"[{count - 1}]"))
-    return row(lines.pin(*reads), table.caption("weights: a row for each query"), gap="wide")
+    return row(lines.pin(*reads), table.caption("a row for each query"))
 
 
 def target_query(step: models.FixedContextTrace) -> Shape:
@@ -136,7 +144,7 @@ def target_query(step: models.FixedContextTrace) -> Shape:
     block, words = step.decoder.block, step.decoder.tokens
     own, i = block.self_attention, len(words)
     head, best = own.head, int(own.head.weights[-1].argmax())
-    lines: list[list[Shape | None]] = [[None, *map(_note, ("target key", "score", "weight", "target value"))]]
+    lines: list[list[Shape | None]] = [[None, *map(note, ("target key", "score", "weight", "target value"))]]
     for j, word in enumerate(_prefix(words)):
         score, weight = number(head.scores[-1, j], tone="muted"), number(head.weights[-1, j], bold=j == best)
         lines.append([word, vector(head.k[j]), score, weight, vector(head.v[j])])
@@ -178,7 +186,7 @@ def decoder_path(step: models.FixedContextTrace) -> Shape:
     decoder, prediction, i = step.decoder, step.prediction, len(step.decoder.tokens)
     allowed = mask(decoder.block.self_attention.allowed, tone="decoder", small=True)
     through = flow(
-        vector(decoder.input, rows=decoder.tokens).caption(_note("prepared: $e_i + u + p_i$"), "top"),
+        vector(decoder.input, rows=decoder.tokens).caption(note("prepared: $e_i + u + p_i$"), "top"),
         box(row(allowed, md("**Causal block**\\\nself-attention, MLP"), gap="snug"), tone="decoder"),
         vector(decoder.output).pin(outline("[-1]")).caption("updated embeddings", "top").named("updated"),
         tone="decoder",
@@ -195,9 +203,9 @@ def decoder_path(step: models.FixedContextTrace) -> Shape:
         .caption(md("$e_{i}$ at {word}", i=i, word=decoder.tokens[-1]))
         .named("last"),
         via("head"),
-        logits.caption(md("top 3 of {size} logits", size=len(prediction.labels))),
+        logits.caption(md("top 3 of {count} logits", count=len(prediction.labels))).anchored("[0]"),
         via("softmax"),
-        chances,
+        chances.anchored("[0]"),
     )
     return column(through, read, gap="wide").pin(
         arrow("updated[-1]", "last", leave="bottom", enter="top", tone="prediction")
@@ -236,24 +244,27 @@ def concatenated_context(step: models.FixedContextTrace) -> Shape:
 def prepended_context(step: models.FixedContextTrace) -> Shape:
     """u in a slot before the start token, the shifted positions, and the mask that lets all read it."""
     decoder, attention = step.decoder, step.decoder.block.self_attention
-    slots = range(len(decoder.input))
-    names = [math("u", tone="cross"), *(math("e_{i}", i=i, tone="decoder") for i in slots[1:])]
-    lines: list[list[Shape | None]] = [
-        [None, token(math("u = c W_P"), tone="cross"), *_prefix(decoder.tokens)],
-        [None, *map(vector, decoder.conditioned)],
-        [_note("input"), *(row(name, math("+ p_{i}", i=i + 1), gap="tight") for i, name in enumerate(names))],
+    names = [math("u", tone="cross")]
+    names += [math("e_{i}", i=i + 1, tone="decoder") for i in range(len(decoder.tokens))]
+    places = [math("+ p_{i}", i=i + 1, tone="ink") for i in range(len(names))]
+    predicted = [text(word, tone="prediction", bold=True) for word in step.prediction.chosen]
+
+    def labelled(rows: models.Array, labels: Sequence[Shape]) -> list[Shape]:
+        return [vector(each).caption(label, "top") for each, label in zip(rows, labels, strict=True)]
+
+    lines: list[list[Shape]] = [
+        [note("slot"), token(math("c W_P"), tone="cross"), *_prefix(decoder.tokens)],
+        [note("embedding"), *labelled(decoder.conditioned, names)],
+        [note("position"), *labelled(decoder.positions, places)],
         *(
-            [md("head {h}", h=h, tone="muted", size="small"), *map(number, head.weights[-1])]
+            [
+                md("head {h} at {word}", h=h, word=decoder.tokens[-1], tone="muted", size="small"),
+                *(matrix([weight], tone="decoder", limit=1) for weight in head.weights[-1]),
+            ]
             for h, head in enumerate(attention.heads, 1)
         ),
-        [
-            _note("predicts"),
-            _note("no loss"),
-            *(text(word, tone="prediction", bold=True) for word in step.prediction.chosen),
-        ],
+        [note("predicts"), note("no loss", "cross"), *predicted],
     ]
     table = grid(lines, gap=("snug", "normal"), rules=(3, -1))
     allowed = mask(attention.allowed, rows=names, columns=names, tone="decoder")
-    return row(
-        table, allowed.pin(outline("[:, 0]", tone="cross")).caption(md("all may read $u$")), gap="normal"
-    )
+    return row(table, allowed.pin(outline("[:, 0]", tone="cross")).caption(md("all may read $u$")))

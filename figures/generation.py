@@ -46,8 +46,8 @@ def generation_step(step: models.TranslatorTrace, target: Sequence[str]) -> Shap
         prediction.anchored("[0]"),
     ).pin(*_update("self", "m", own, t, "decoder"), *_update("cross", "c", cross, t, "cross"))
     read = row(
-        prefix.heading("Causal self-attention", tone="decoder").named("self"),
-        source.heading("Cross-attention", tone="cross").named("cross"),
+        prefix.heading(md('**Causal self-attention:** weights $alpha^"self"$'), tone="decoder").named("self"),
+        source.heading(md('**Cross-attention:** weights $alpha^"cross"$'), tone="cross").named("cross"),
         gap="wide",
     )
     return column(read, stream, gap="wide").pin(
@@ -70,7 +70,7 @@ def _update(kind: str, message: str, attention: models.AttentionTrace, t: int, t
             enter="left",
             tone=tone,
             dashed=True,
-            label_side="left",
+            label_side="right",
         ),
     ]
 

@@ -9,6 +9,7 @@ from itertools import product
 
 import numpy as np
 
+from figures.conditioning import note
 from truedeck import models
 from truedeck.draw import (
     Pin,
@@ -16,6 +17,7 @@ from truedeck.draw import (
     arrow,
     attach,
     box,
+    brace,
     dot,
     grid,
     legend,
@@ -38,6 +40,7 @@ from truedeck.draw import (
 WORD, ENCODER, STATE, KEY, SCORE, WEIGHT, VALUE, FAN, RESULT = range(9)
 """The columns."""
 _PICTURES = 4
+LOOKUP_STEPS = ("states", "embed", "self", "query", "match", "mix", "add", "predict")
 
 
 @dataclass
@@ -83,17 +86,13 @@ class _Board:
         return whole
 
 
-def _label(source: str, tone: str = "muted", **values: object) -> Shape:
-    return md(source, tone=tone, size="small", **values)  # type: ignore[arg-type]
-
-
 def _source(encoder: models.StackTrace, limit: float | None = None) -> _Board:
     board = _Board(len(encoder.tokens))
     words = [box(pad(word, "tight", "none"), tone="encoder", padding="hair") for word in encoder.tokens]
-    board.fill(WORD, "word", _label("source", "encoder"), words)
-    board.put(0, ENCODER, _label("encoder", "encoder"))
+    board.fill(WORD, "word", note("source", "encoder"), words)
+    board.put(0, ENCODER, note("encoder", "encoder"))
     states = [vector(state, limit=limit) for state in encoder.output]
-    board.fill(STATE, "state", _label("states $E$", "encoder"), states)
+    board.fill(STATE, "state", note("states $E$", "encoder"), states)
     board.pins += [
         arrow(
             f"word {i}", f"state {j}", route="straight", leave="right", enter="left", tone="line", head=False
@@ -106,18 +105,15 @@ def _source(encoder: models.StackTrace, limit: float | None = None) -> _Board:
 
 
 def _weights(weights: models.Array) -> list[Shape]:
-    return [number(weight, bold=weight > weights.sum() / 2) for weight in weights]
+    return [pad(number(weight, bold=weight > weights.sum() / 2), "tight", "none") for weight in weights]
 
 
-def _mixture(board: _Board, name: str, weights: models.Array, result: Shape, label: Shape) -> list[Pin]:
-    """The result stands level with the middle of the source, and a ribbon runs to it from each row."""
+def _mixture(board: _Board, name: str, weights: models.Array, result: Shape) -> list[Pin]:
+    """Puts the result level with the middle of the source, and returns a ribbon to it from each row."""
     board.put(board.count // 2, RESULT, result.named("result"))
     return [
-        attach(label, "result", "top"),
-        *(
-            ribbon(f"{name} {j}", "result", weight, leave="right", enter="left")
-            for j, weight in enumerate(weights)
-        ),
+        ribbon(f"{name} {j}", "result", weight, leave="right", enter="left")
+        for j, weight in enumerate(weights)
     ]
 
 
@@ -137,8 +133,8 @@ def _decoder(board: _Board, prefix: Shape, inside: str, prediction: Shape, *fade
     board.pins += [
         arrow("prefix", "decoder", tone="decoder"),
         arrow("decoder", "next", tone="prediction"),
-        attach(_label("target prefix", "decoder"), "prefix"),
-        attach(_label("next token", "prediction"), "next"),
+        attach(note("target prefix", "decoder"), "prefix"),
+        attach(note("next token", "prediction"), "next"),
     ]
 
 
@@ -165,11 +161,13 @@ def pooled_source(step: models.FixedContextTrace) -> Shape:
         for state in states
     ]
     shares = np.full(board.count, 1 / board.count)
-    board.fill(WEIGHT, "weight", _label("share").reveal("pool"), [w.reveal("pool") for w in _weights(shares)])
+    share = pad(md("1/{n}", n=board.count), "tight", "none").reveal("pool")
+    board.fill(WEIGHT, "weight", note("share").reveal("pool"), [share] * board.count)
     board.pins += [attach(line, f"state {j}", "right", gap="wide") for j, line in enumerate(digits)]
     board.pins += [arrow(f"state {j}", f"weight {j}", tone="cross", head=False) for j in range(board.count)]
     context = vector(step.c, limit=limit).reveal("pool")
-    board.pins += _mixture(board, "weight", shares, context, math('c = "mean"(E)', tone="cross"))
+    board.pins += _mixture(board, "weight", shares, context)
+    board.pins.append(attach(math('c = "mean"(E)', tone="cross"), "result", "top"))
     board.pins.append(
         attach(legend(limit, title="feature value"), board.part(STATE), gap="snug", align="right")
     )
@@ -178,7 +176,7 @@ def pooled_source(step: models.FixedContextTrace) -> Shape:
     _decoder(
         board, _prefix(prefix, len(prefix)), inside, _prediction(step).reveal("decoder"), "states", "pool"
     )
-    _way_in(board, _label("all that the decoder gets of the source", "cross").reveal("decoder"))
+    _way_in(board, note("all that the decoder gets of the source", "cross").reveal("decoder"))
     return board.drawn(layer=0)
 
 
@@ -193,28 +191,30 @@ def kept_source(step: models.TranslatorTrace) -> Shape:
             arrow(f"state {j}", f"tap {j}", leave="right", enter="top", tone="cross", head=False),
             arrow(f"tap {j}", "decoder", tone="cross"),
         ]
-    note = md("**no pooling:**\\\n{n} states stay\\\n{n} states", tone="cross", n=board.count)
-    board.pins.append(attach(note, "next", "top", gap="wide"))
+    board.put(board.count // 2, VALUE, md("**no pooling**", tone="cross"), 3)
+    board.put(board.count // 2 + 1, VALUE, md("{n} states, {n} paths", tone="cross", n=board.count), 3)
     return board.drawn(layer=1)
 
 
 def lookup_by_hand(step: models.TranslatorTrace, scores: models.Array, later: Sequence[str]) -> Shape:
     """Given scores, their softmax, and the mixture that it makes. `later` is a longer prefix, for its slots."""
     board, weights = _source(step.encoder), models.softmax(scores)
-    board.fill(SCORE, "score", _label("score"), [number(score, tone="muted") for score in scores])
-    board.fill(WEIGHT, "weight", _label("weight", "cross"), _weights(weights))
+    board.fill(SCORE, "score", note("score"), [number(score, tone="muted") for score in scores])
+    board.fill(WEIGHT, "weight", note("weight", "cross"), _weights(weights))
     board.pins += [arrow(f"state {j}", f"score {j}", tone="line", head=False) for j in range(board.count)]
-    board.pins.append(_softmax())
+    board.pins.append(brace(f"board[{board.count}, {SCORE}:{VALUE}]", "softmax"))
     mixture = vector(weights @ step.encoder.output)
-    board.pins += _mixture(board, "weight", weights, mixture, _label("a mixture", "cross"))
+    board.pins += _mixture(board, "weight", weights, mixture)
+    board.pins.append(attach(note("a mixture", "cross"), "result", "top"))
     wanted = token(step.prediction.chosen[-1], tone="prediction", style="strong")
     _decoder(board, _prefix(later, len(step.decoder.tokens)), "**Decoder**", row(wanted).named("next"))
-    _way_in(board, _label("mixed afresh for each prediction", "cross"))
+    _way_in(board, note("mixed afresh for each prediction", "cross"))
     return board.drawn(layer=2)
 
 
-def _softmax() -> Pin:
-    return attach(_label("softmax →"), "scores", "top", gap="none", align="left")
+def _ahead(label: Shape, step: str) -> Shape:
+    """Faint before `step`, so that it names a place that is still empty."""
+    return label.dim(*LOOKUP_STEPS[: LOOKUP_STEPS.index(step)])
 
 
 def _slot(values: models.Array, step: str) -> Shape:
@@ -228,18 +228,20 @@ def _at(step: str, *pins: Pin) -> list[Pin]:
 
 
 def first_lookup(step: models.TranslatorTrace) -> Shape:
-    """The first prediction in full. The steps are states, embed, self, query, match, mix, add, predict."""
+    """The first prediction in full. The slide's steps are `LOOKUP_STEPS`."""
     board = _source(step.encoder)
+    news = (board.part(STATE), "input", "before", "query", board.part(WEIGHT), "result", "after")
     _start_token(board, step.decoder)
     _cross_attention(board, step.decoder.block.cross_attention)
     board.stream(RESULT, _prediction(step).reveal("predict"))
     board.pins += _at(
         "predict",
         arrow("after", "next", tone="prediction"),
-        attach(_label("MLP, head", "prediction"), "next", "top"),
-        attach(_label("next token", "prediction"), "next"),
+        attach(note("MLP, head", "prediction"), "next", "top"),
+        attach(note("next token", "prediction"), "next"),
     )
-    board.pins.append(outline(board.part(STATE), tone="encoder").only("states"))
+    for name, part in zip(LOOKUP_STEPS, news, strict=False):
+        board.pins.append(outline(part).only(name))
     return board.drawn(layer=3)
 
 
@@ -263,19 +265,25 @@ def _start_token(board: _Board, decoder: models.StackTrace) -> None:
             "embed",
             arrow("start", "table row", tone="decoder"),
             arrow("position", "input", tone="decoder"),
-            attach(_label("table row", "decoder"), "table row", "top", gap="hair"),
-            attach(_label("$p_1$", "decoder"), "position", "top", gap="hair"),
-            attach(_label("input $e_1$", "decoder"), "input"),
+            attach(note("table row", "decoder"), "table row", "top", gap="hair"),
+            attach(note("$p_1$", "decoder"), "position", "top", gap="hair"),
         ),
+        attach(_ahead(note("input $e_1$", "decoder"), "embed"), "input"),
+        attach(_ahead(note('$m_1 W_O^"self"$', "decoder"), "self"), "own update", "top", gap="hair"),
+        attach(_ahead(note("current $e_1$", "decoder"), "self"), "before"),
         *_at(
             "self",
             arrow("input", "own plus", tone="decoder"),
-            arrow("fork", "own update", tone="decoder"),
+            arrow(
+                "fork",
+                "own update",
+                math("alpha = {a:.0f}", a=own.head.weights[0, 0]),
+                tone="decoder",
+                label_side="left",
+            ),
             arrow("own update", "own plus", tone="decoder"),
             arrow("own plus", "before", tone="decoder"),
-            attach(_label('$m_1 W_O^"self"$', "decoder"), "own update", "top", gap="hair"),
-            attach(_label("self-attention", "decoder"), "own plus", level="own update"),
-            attach(_label("current $e_1$", "decoder"), "before"),
+            attach(note("self-attention", "decoder"), "own plus", level="own update"),
         ),
     ]
 
@@ -290,22 +298,24 @@ def _cross_attention(board: _Board, cross: models.AttentionTrace) -> None:
         (WEIGHT, "weight", "weight", weights),
         (VALUE, "value", "$V = E W_V$", [_slot(value, "match") for value in head.v]),
     ):
-        board.fill(column, name, _label(heading, "cross").reveal("match"), shapes)
+        board.fill(column, name, _ahead(note(heading, "cross"), "match"), shapes)
     board.branch(KEY, _slot(head.q[0], "query").named("query"))
     board.branch(SCORE, _slot(cross.update[0], "add").named("update"), 2)
     board.stream(SCORE, row(plus(tone="cross").named("plus")).reveal("add"), 2)
     board.stream(VALUE, _slot(cross.output[0], "add").named("after"))
-    message = vector(head.messages[0]).reveal("mix")
+    message = _slot(head.messages[0], "mix")
     board.pins += [
         arrow("before", "query", math('W_Q^"cross"'), tone="cross").reveal("query"),
-        attach(math("q_1", tone="cross"), "query", "top", gap="hair", align="left").reveal("query"),
+        attach(_ahead(math("q_1", tone="cross"), "query"), "query", "top", align="left"),
+        attach(_ahead(note("$e'_1 = e_1 + Delta e_1$", "decoder"), "add"), "after"),
         *_at(
             "match",
             *(arrow(f"state {j}", f"key {j}", tone="cross") for j in range(board.count)),
             arrow("states", "values", leave="top", enter="top", tone="cross"),
             arrow("query", f"key {board.count - 1}", "match each key", tone="cross", dashed=True),
         ),
-        *_mixture(board, "value", head.weights[0], message, _label("message $c_1$", "cross")),
+        *_at("mix", *_mixture(board, "value", head.weights[0], message)),
+        attach(_ahead(note("message $c_1$", "cross"), "mix"), "result", "top"),
         *_at(
             "add",
             arrow(
@@ -318,8 +328,7 @@ def _cross_attention(board: _Board, cross: models.AttentionTrace) -> None:
                 label_side="top",
             ),
             arrow("update", "plus", tone="cross"),
-            arrow("before", "plus", tone="decoder"),
+            arrow("before", "plus", md("keep $e_1$"), tone="decoder", label_side="bottom"),
             arrow("plus", "after", tone="decoder"),
-            attach(_label("$e'_1 = e_1 + Delta e_1$", "decoder"), "after"),
         ),
     ]

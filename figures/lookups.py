@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from figures.conditioning import note
 from truedeck import models
 from truedeck.draw import (
     Shape,
@@ -17,6 +18,8 @@ from truedeck.draw import (
     md,
     number,
     outline,
+    overlay,
+    pad,
     panel,
     ribbon,
     row,
@@ -27,10 +30,6 @@ from truedeck.draw import (
 )
 
 
-def _note(source: str, tone: str = "muted") -> Shape:
-    return md(source, tone=tone, size="small")
-
-
 def two_routes(step: models.TranslatorTrace) -> Shape:
     """Keys and the query end at the weights. Only values go on into the message."""
     head, t = step.decoder.block.cross_attention.head, len(step.decoder.tokens)
@@ -39,30 +38,31 @@ def two_routes(step: models.TranslatorTrace) -> Shape:
 
     def table(headings: Sequence[str], *columns: Sequence[Shape]) -> Shape:
         lines = zip(words, *columns, strict=True)
-        return grid([[None, *map(_note, headings)], *lines], gap=("snug", "tight"))
+        return grid([[None, *map(note, headings)], *lines], gap=("snug", "tight"))
 
-    shares = [number(weight, bold=j == best) for j, weight in enumerate(weights)]
+    shares = [pad(number(weight, bold=j == best), "tight", "none") for j, weight in enumerate(weights)]
     scores = [number(score, tone="muted") for score in head.scores[-1]]
     keys = table(("key $k_j$", "score", "weight"), [*map(vector, head.k)], scores, shares).named("keys")
     values = table(("weight", "value $v_j$"), shares, [*map(vector, head.v)]).named("values")
     query = vector(head.q[-1]).caption(math("q_{t}", t=t, tone="decoder"), "left").named("query")
-    message = vector(head.messages[-1]).caption(math("c_{t}", t=t, tone="cross"), "top")
+    message = vector(head.messages[-1], down=True).caption(math("c_{t}", t=t, tone="cross"), "top")
     where = keys.pin(
         attach(query, "[-1, 1]", gap="normal"),
         arrow("query", "[-1, 1]", tone="decoder", dashed=True),
         outline("[1:, 3]", tone="cross"),
     )
-    mixed = row(values.pin(outline("[1:, 1]", tone="cross")), message.named("message"), gap="wide").pin(
+    formula = overlay(vector(head.q[-1]).shown(False), math("c_{t} = alpha V", t=t, tone="cross"))
+    values = values.pin(outline("[1:, 1]", tone="cross"), attach(formula, "[-1, 2]", gap="normal"))
+    mixed = row(values, message.named("message"), gap="wide").pin(
         *(
             ribbon(f"values[{j + 1}, 2]", "message", weight, leave="right", enter="left")
             for j, weight in enumerate(weights)
         )
     )
-    formula = math("c_{t} = sum_j alpha_j v_j", t=t, tone="cross")
     return row(
         panel(where, "Keys: where to read", tone="cross"),
-        panel(column(mixed, formula, gap="snug"), "Values: what comes back", tone="cross"),
-        align="top",
+        panel(mixed, "Values: what comes back", tone="cross"),
+        equal=True,
     )
 
 
@@ -71,8 +71,8 @@ def changing_queries(steps: Sequence[models.TranslatorTrace]) -> Shape:
     first, words = steps[0].decoder.block.cross_attention.head, steps[0].encoder.tokens
     lines: list[list[Shape | None]] = [
         [None, None, *(text(word, tone="encoder") for word in words)],
-        [None, _note("cached $K$", "cross"), *(vector(key, small=True) for key in first.k)],
-        [None, _note("cached $V$", "cross"), *(vector(value, small=True) for value in first.v)],
+        [None, note("cached $K$", "cross"), *(vector(key, small=True) for key in first.k)],
+        [None, note("cached $V$", "cross"), *(vector(value, small=True) for value in first.v)],
     ]
     for step in steps:
         head, t = step.decoder.block.cross_attention.head, len(step.decoder.tokens)
@@ -97,21 +97,32 @@ def two_lookups(step: models.TranslatorTrace) -> Shape:
     target = vector(cross.input, rows=step.decoder.tokens, small=True).pin(outline("[-1]", tone="decoder"))
     source = vector(cross.source, rows=step.encoder.tokens, small=True)
     inputs = column(
-        target.caption(_note("target $D$ → $Q$", "decoder"), "top").named("target"),
-        source.caption(_note("source $E$ → $K$, $V$", "encoder")).named("source"),
+        target.caption(note("target $D$", "decoder"), "top").named("target"),
+        source.caption(note("source $E$", "encoder")).named("source"),
     )
     heads, pins = [], []
     for h, head in enumerate(cross.heads, 1):
-        weights = matrix(head.weights[-1], columns=step.encoder.tokens, bold="largest")
-        title = md("**Head {h}:** its own $W_Q$, $W_K$, $W_V$", h=h, size="small")
-        heads.append(box(column(title, weights, gap="tight"), tone="cross", style="panel").named(f"head {h}"))
-        pins += [
-            arrow(start, f"head {h}", route="curve", leave="right", enter="left", tone=tone, dashed=dashed)
-            for start, tone, dashed in (("target[-1]", "decoder", True), ("source", "encoder", False))
-        ]
-        pins.append(
-            arrow(f"head {h}", f"message {h}", leave="right", enter="left", route="curve", tone="cross")
+        ports = column(
+            box(math("Q"), tone="decoder", padding="tight").named(f"query {h}"),
+            box(math("K, V"), tone="encoder", padding="tight").named(f"memory {h}"),
+            gap="tight",
+            equal=True,
         )
+        weights = matrix(head.weights[-1], columns=step.encoder.tokens, bold="largest")
+        inside = box(row(ports, weights, gap="snug", align="bottom"), tone="cross", style="panel")
+        heads.append(
+            inside.caption(
+                md("**Head {h}**, with its own $W_Q$, $W_K$, $W_V$", h=h), "top", tone="cross"
+            ).named(f"head {h}")
+        )
+        pins += [
+            arrow(start, end, route="curve", leave="right", enter="left", tone=tone)
+            for start, end, tone in (
+                ("target[-1]", f"query {h}", "decoder"),
+                ("source", f"memory {h}", "encoder"),
+                (f"head {h}", f"message {h}", "cross"),
+            )
+        ]
     halves = [
         vector(head.messages[-1], down=True).named(f"message {h}") for h, head in enumerate(cross.heads, 1)
     ]
@@ -120,7 +131,7 @@ def two_lookups(step: models.TranslatorTrace) -> Shape:
         via(math("W_O"), tone="cross"),
         vector(cross.update[-1], down=True).caption(math("Delta e_{t}", t=t, tone="ink", size="label")),
     )
-    return row(inputs, column(*heads), out, gap="wide").pin(*pins)
+    return row(pad(inputs, "snug", "none"), column(*heads, gap="wide"), out).pin(*pins)
 
 
 def all_rows(run: models.Generation[models.TranslatorTrace], t: int) -> Shape:

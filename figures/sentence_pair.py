@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from truedeck.draw import (
     Label,
     Shape,
@@ -11,12 +13,13 @@ from truedeck.draw import (
     brace,
     column,
     decoder_portrait,
-    dot,
     encoder_decoder_portrait,
     encoder_portrait,
     grid,
+    mask,
     math,
     md,
+    outline,
     row,
     text,
     token,
@@ -26,60 +29,61 @@ from truedeck.draw import (
 
 
 def word_order(source: Sequence[str], target: Sequence[str], origins: Mapping[int, int]) -> Shape:
-    """A curve to each target position from the source position that `origins` gives for it."""
+    """An arrow to each target position from its source position in `origins`. The last word's stands out."""
     lines = grid(
         [
-            [text("source", tone="encoder", bold=True), *tokens(source).children],
+            [
+                text("source", tone="encoder", bold=True),
+                row(*tokens(source).children, gap="wide").named("from"),
+            ],
             [text("x").shown(False)],
-            [text("target", tone="decoder", bold=True), *tokens(target, tone="decoder").children],
+            [
+                text("target", tone="decoder", bold=True),
+                row(*tokens(target, tone="decoder").children, gap="wide").named("to"),
+            ],
         ],
-        gap=("normal", "wide"),
-        equal=True,
+        gap=("snug", "wide"),
+        align="left",
     )
-    curves = [
-        arrow(f"[0, {j + 1}]", f"[2, {i + 1}]", route="curve", leave="bottom", enter="top")
+    moves = [
+        arrow(f"from[{j}]", f"to[{i}]", route="straight", leave="bottom", enter="top")
         for i, j in origins.items()
     ]
+    last = list(origins.values()).index(len(source) - 1)
+    moves[last] = moves[last].highlight()
     unmatched = [
-        attach(text("no partner", tone="muted", size="small"), f"[0, {j + 1}]", "top")
+        attach(text("no partner", tone="muted", size="small"), f"from[{j}]", "top")
         for j in range(len(source))
         if j not in origins.values()
     ]
     shared = [i for i, j in origins.items() if list(origins.values()).count(j) > 1]
     return lines.pin(
-        *curves, *unmatched, brace(f"[2, {min(shared) + 1}:{max(shared) + 2}]", "two words for one")
+        *moves,
+        *unmatched,
+        attach(text("comes last", tone="prediction", size="small"), "from[-1]", "top"),
+        attach(text("needed early", tone="prediction", size="small"), f"to[{last}]"),
+        brace(f"to[{min(shared)}:{max(shared) + 1}]", "two words for one"),
     )
 
 
 def markers(words: Sequence[str], ids: Sequence[int]) -> Shape:
     """A target between its start and stop tokens. Every token has an ID; all but the last are looked up."""
-    start, *middle, end = words
-    strip = [
-        token(start, tone="decoder", style="strong"),
-        *(token(word, tone="decoder") for word in middle),
-        token(end, tone="prediction", style="strong"),
-    ]
-    features = row(*(dot(tone="decoder") for _ in range(4)), gap="hair")
-    rows = [box(features, tone="decoder") for _ in words[:-1]]
-    lines = grid(
+    tones = ["decoder", *["muted"] * (len(words) - 2), "prediction"]
+    columns = [
         [
-            [text("token", tone="muted", size="small"), *strip],
-            [text("ID", tone="muted", size="small"), *(text(str(each), size="large") for each in ids)],
-            [
-                text("table row", tone="muted", size="small"),
-                *rows,
-                text("stop", tone="prediction", bold=True),
-            ],
-        ],
-        gap=("tight", "wide"),
-        equal=True,
-    )
-    places = range(1, len(words) + 1)
-    return lines.pin(
-        *(arrow(f"[{line}, {j}]", f"[{line + 1}, {j}]") for line in (0, 1) for j in places),
-        brace("[0, 1]", "supplied", "top", tone="decoder"),
-        brace("[0, 2:-1]", "the translation: each word is predicted, then appended", "top"),
+            token(word, tone=tone, style="soft" if tone == "muted" else "strong"),
+            md("ID {id}", id=each, tone=tone),
+            token(md("row {id}", id=each), tone=tone, style="outline" if tone == "muted" else "solid"),
+        ]
+        for word, each, tone in zip(words, ids, tones, strict=True)
+    ]
+    columns[-1][-1] = token("stop", tone="prediction", style="solid")
+    return grid(zip(*columns, strict=True), gap=("snug", "normal"), equal=True).pin(
+        *(arrow(f"[{i}, {j}]", f"[{i + 1}, {j}]", tone=tone) for i in (0, 1) for j, tone in enumerate(tones)),
+        brace("[0, 0]", "supplied", "top", tone="decoder"),
+        brace("[0, 1:-1]", "the translation: each word is predicted, then appended", "top"),
         brace("[0, -1]", "predicted", "top", tone="prediction"),
+        brace("[2, :-1]", "the decoder's inputs: rows of one embedding table"),
     )
 
 
@@ -99,42 +103,40 @@ def through_one_vector(source: Sequence[str], target: Sequence[str]) -> Shape:
 
 
 def through_every_state(source: Sequence[str], target: Sequence[str]) -> Shape:
-    """A path from every source word to every target word."""
-    whole = column(
-        tokens(source).named("source"),
-        token("x").shown(False),
-        tokens(target, tone="decoder").named("target"),
-        gap="wide",
-    )
-    return whole.pin(
+    """A message for each target word, each made from the whole source."""
+    messages = [token(math("c_{t}", t=t + 1), tone="cross", style="strong") for t in range(len(target))]
+    lines = [tokens(source).children, [None], messages, tokens(target, tone="decoder").children]
+    return grid(lines, equal=True).pin(
         *(
-            arrow(f"source[{j}]", f"target[{i}]", tone="cross", head=False)
+            arrow(
+                f"[0, {j}]",
+                f"[2, {t}]",
+                route="straight",
+                leave="bottom",
+                enter="top",
+                tone="line",
+                head=False,
+            )
             for j in range(len(source))
-            for i in range(len(target))
-        )
+            for t in range(len(target))
+        ),
+        *(arrow(f"[2, {t}]", f"[3, {t}]", tone="decoder") for t in range(len(target))),
     )
 
 
 def pooled_portrait(source: Sequence[str], prefix: Sequence[str], prediction: Label) -> Shape:
     """The encoder's and the decoder's portraits, with one pooled vector between them."""
     states = [math("e_{j}", j=j + 1) for j in range(len(source))]
-    context = token(math("c"), tone="cross", style="strong").named("context")
     both = row(
         encoder_portrait(source, states).named("encoder"),
-        context,
+        token(math("c"), tone="cross", style="strong").named("context"),
         via(tone="cross"),
         decoder_portrait(prefix, prediction),
     )
     return both.pin(
-        arrow(
-            "encoder[0, -1]",
-            "context",
-            "pool all",
-            leave="right",
-            enter="top",
-            tone="cross",
-            label_side="top",
-        )
+        outline("encoder[0]", tone="cross"),
+        arrow("encoder[0]", "context", "pool", leave="right", enter="top", tone="cross", label_side="top"),
+        brace("", "trained together, on the next target token"),
     )
 
 
@@ -148,5 +150,8 @@ def attending_portrait(source: Sequence[str], prefix: Sequence[str], prediction:
             ("Causal self-attention", "$Q$, $K$, $V$: target", "decoder"),
         )
     ]
-    portrait = encoder_decoder_portrait(source, prefix, prediction, md("all of $E$"))
+    reach = mask(np.ones((len(prefix), len(source))), tone="cross", small=True).caption(
+        md("all of $E$"), "top", tone="cross"
+    )
+    portrait = encoder_decoder_portrait(source, prefix, prediction, reach)
     return column(row(portrait), row(*operations, equal=True))

@@ -8,7 +8,7 @@ from truedeck import Control, Section, Slide, models
 
 from . import experiments
 from .experiments import RUNNING
-from .fixed_context import PREFIX, name_the_words
+from .fixed_context import ORIGINS, PREFIX, name_the_words
 
 part = Section(
     "Cross-attention",
@@ -37,13 +37,13 @@ def step_at(s: Slide, t: int) -> models.TranslatorTrace:
 @part.divider
 def cross_attention(s: Slide) -> None:
     s.figure(sentence_pair.through_every_state(RUNNING.english, RUNNING.hindi))
-    s.text("Every prediction may go back to any source position.")
+    s.text("The same input and output, but every prediction gets a message of its own.")
     s.schematic("the lines show permission, not weight")
     s.notes(
         question="Would a wider context vector give each prediction its own summary?",
         answer="No. A wider vector holds more, but it is still made once, before any Hindi is written. "
         "To suit each prediction, the summary must be made when that prediction is due.",
-        cue="Point at the middle, where $c$ used to be, then at all the lines into one Hindi word.",
+        cue="Point at the row that has replaced the single $c$, then at all the lines into one message.",
     )
 
 
@@ -170,7 +170,8 @@ def first_lookup(s: Slide) -> None:
     )
     s.notes(
         question="Does the updated start embedding become the next input?",
-        answer="No. It passes through the MLP, and any further blocks, to the head, which gives {word} {p:.2f}. "
+        answer="No. It passes through the MLP (in a larger model, also normalisation and more blocks) "
+        "to the head, which gives {word} {p:.2f}. "
         "The chosen token is appended, and position 2 starts afresh from that token's table row. "
         "The attention weight, {weight:.2f}, is a different quantity.",
         cue="Run along the bottom from {start} to {word}, then point back to where position 2 will go.",
@@ -184,7 +185,7 @@ def keys_and_values(s: Slide) -> None:
     s.notes(
         question="If we changed only the values, would the weights move?",
         answer="No. The weights come from the query and the keys, so “{read}” would keep its {weight:.2f}. The message "
-        "would change, because it is made of values. Changing a key does the reverse: the same values are "
+        "would change, because it is made of values. With other keys, the same values would be "
         "mixed in other proportions.",
         cue="Cover the right panel and derive the weights. Then cover the left one and mix the values.",
     )
@@ -219,7 +220,7 @@ def two_lookups(s: Slide) -> None:
     s.values(one=RUNNING.english[one.argmax()], two=RUNNING.english[two.argmax()], a=one.max(), b=two.max())
     s.figure(lookups.two_lookups(step))
     s.text(
-        "Each head takes $Q$ from the [target's $D$](decoder), and $K$ and $V$ from the [source's $E$](encoder)."
+        "$Q$ comes from [$D$, the current target embeddings](decoder); $K$ and $V$ come from [$E$](encoder)."
     )
     s.measured("width-{d} translator with two heads, at the step where they differ most")
     s.notes(
@@ -231,9 +232,10 @@ def two_lookups(s: Slide) -> None:
     )
 
 
-# The takeaway, question, answer and cue of each step.
+# The title, takeaway, question, answer and cue of each step.
 GENERATION = {
     1: (
+        "one Hindi position, all the English ones",
         "{start} can read only itself, then puts {weight:.2f} on **{read}**. The head chooses [**{word}**](prediction).",
         "Do the purple and teal weights share one softmax?",
         "No. They belong to separate sublayers, and each row adds up to 1 by itself. The single Hindi position "
@@ -241,20 +243,23 @@ GENERATION = {
         "Add up the purple row, then the teal row. Follow the bottom line to {word}.",
     ),
     2: (
-        "{last} is now an input. Its query puts {weight:.2f} on **{read}**, and the head chooses [**{word}**](prediction).",
+        "the chosen word becomes an input",
+        "{last} is now an input. Its query puts {weight:.2f} on **{read}**, giving [**{word}**](prediction).",
         "May the second Hindi position read English position {place}?",
         "Yes. The causal mask covers only the target, and the whole source is known. So the query at {last} "
         "is free to give {weight:.2f} to “{read}”, wherever that word stands.",
         "Point at the new token, the empty purple slots, then the widest teal ribbon.",
     ),
     3: (
-        "The prefix is read first; only then is the lookup made: {weight:.2f} on **{read}**, giving [**{word}**](prediction).",
+        "read the prefix first, then the source",
+        "The second query comes from the updated $e_3$. It puts {weight:.2f} on **{read}**, giving [**{word}**](prediction).",
         "Can both queries be computed at once from the same vector?",
         "No. The cross-attention query is made from the embedding after the self-attention update. So what "
         "{last} has gathered from the prefix can influence where it looks in the English.",
         "Trace the purple dashed arrow, the first plus node, and only then the teal dashed arrow.",
     ),
     4: (
+        "the last position asks for the next word",
         "The query at {last} puts {weight:.2f} of its weight on **{read}**, and the head chooses [**{word}**](prediction).",
         "Which token makes the query that leads to {word}?",
         "{last} does, at position {t}. {word} is the result, and has no position yet. That is why both messages, "
@@ -262,13 +267,15 @@ GENERATION = {
         "Start at the bold token, go through both plus nodes, and end on the amber bar.",
     ),
     5: (
-        "Each update has its own $W_O$. The lookup puts {weight:.2f} on **{read}**, and the head chooses [**{word}**](prediction).",
+        "two messages, two output projections",
+        "The lookup puts {weight:.2f} on **{read}**, and after both updates the head chooses [**{word}**](prediction).",
         "Is one output projection used for both updates?",
         "No. Each sublayer has its own $W_O$, as it has its own $W_Q$, $W_K$ and $W_V$. One projects the Hindi "
         "message $m_5$ and the other the English message $c_5$, and each result is added at its own node.",
         "Compare the labels on the two downward arrows, then the two vectors above them.",
     ),
     6: (
+        "weights need not point at a translation",
         "The largest weight, {weight:.2f}, is on **{read}**, yet the head chooses [**{word}**](prediction).",
         "So is {word} the translation of “{read}”?",
         "No. {word} is an auxiliary that completes the verb, and has no English word to itself. Softmax must put "
@@ -276,6 +283,7 @@ GENERATION = {
         "Point at the widest teal ribbon, then at {word}. Run back along the bottom line to {last}.",
     ),
     7: (
+        "the stop token wins the softmax",
         "The head chooses [**{word}**](prediction) with probability {p:.2f}. Generation ends, and nothing is appended.",
         "Does the decoder stop because the English words have run out?",
         "No. Nothing is used up: all {n} keys and values are still there. It stops because {word} wins the "
@@ -285,15 +293,16 @@ GENERATION = {
 }
 
 
-@part.slide(
-    "Step {t}: read the Hindi prefix, then look up the English", control=Control("Step", STEPS, printed="all")
-)
+@part.slide("Step {t}: {point}", control=Control("Step", STEPS, printed="all"))
 def generate(s: Slide, t: int) -> None:
-    step, block = step_at(s, t), experiments.translation().steps[t - 1].decoder.block
+    step = step_at(s, t)
+    block = step.decoder.block
     peak = int(block.cross_attention.head.weights[-1].argmax())
     s.values(own=block.self_attention.head.weights[-1, -1], place=peak + 1)
     s.claim(t != 2 or peak + 1 > t, "step 2 reads a later source position")
-    takeaway, question, answer, cue = GENERATION[t]
+    s.claim(t != 6 or peak != ORIGINS[t - 1], "step 6 does not favour the word that it translates")
+    point, takeaway, question, answer, cue = GENERATION[t]
+    s.values(point=point)
     s.figure(generation_step(step, experiments.translation().steps[-1].decoder.tokens))
     s.text(takeaway)
     s.notes(question=question, answer=answer, cue=cue)

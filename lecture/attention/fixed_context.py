@@ -4,7 +4,7 @@ import numpy as np
 
 from figures import conditioning, held_source, sentence_pair
 from truedeck import Section, Slide, models
-from truedeck.draw import axis, curves, row, series
+from truedeck.draw import axis, curves, flow, row, series, tokens, via
 from truedeck.models import corpus
 
 from . import experiments
@@ -64,12 +64,12 @@ def word_order(s: Slide) -> None:
     )
     s.figure(sentence_pair.word_order(RUNNING.english, RUNNING.hindi, ORIGINS))
     s.text("The second Hindi word needs the last English one: read everything, then write.")
-    s.schematic("the curves join meanings, and are no attention weights. Whole words stand in for tokens")
+    s.schematic("the arrows join meanings; they are not attention weights. Whole words stand in for tokens")
     s.notes(
         question="Both sentences are equally long. Do their words pair off?",
         answer="No. “{city}” moves from last to second, “{verb}” takes two Hindi words, and “{lone}” takes none. "
         "The equal lengths are an accident, and a real tokenizer would split these words differently.",
-        cue="Trace “{city}” to {shahar}, then the two curves from “{verb}”, then stop on “{lone}”.",
+        cue="Trace “{city}” to {shahar}, then the two arrows from “{verb}”, then stop on “{lone}”.",
     )
 
 
@@ -82,7 +82,7 @@ def markers(s: Slide) -> None:
     s.values(id=ids[0], plain=corpus.HINDI_START.strip("[]"))
     s.figure(sentence_pair.markers(words, ids))
     s.text("[**{start}**](decoder) is an ID with its own learned row. It is not the Hindi word {plain}.")
-    s.schematic("the IDs are those of our toy vocabulary; the dots stand for features")
+    s.schematic("the IDs are those of our toy vocabulary")
     s.notes(
         question="Does the translation begin with the Hindi word {plain}?",
         answer="No. {start} is only our label for ID {id}, whose table row gives the decoder a first input. "
@@ -139,7 +139,7 @@ def same_context(s: Slide) -> None:
         answer="Because the prefix differs. The model computes $p(y_t | y_(<t), c)$, so each new token gives "
         "the last position another embedding: the choices are {first}, {second} and {third}. "
         "The context is fixed; the decoder's state is not.",
-        cue="Go down the three copies of $c$, the prefixes, then the states. Ask how $c$ could get in.",
+        cue="Follow $c$ into all three rows. Compare the prefixes, then the embeddings. Ask how $c$ could get in.",
     )
 
 
@@ -294,11 +294,12 @@ def bottleneck(s: Slide) -> None:
         fixed[-1] < fixed[0] and fixed[-1] < attention[-1], "only the fixed vector falls behind with length"
     )
     lines = {
-        "cross-attention": series(result.attention.tokens, "cross"),
+        "all states kept": series(result.attention.tokens, "cross"),
         "one fixed vector": series(result.fixed.tokens, "muted", dashed=True),
     }
     right = axis("Digits right", percent=True, limits=(0, 1.05), marks={"chance": 1 / 10})
-    s.figure(row(curves(result.lengths, lines, x="Length of the digit string to reverse", y=right)))
+    task = flow(tokens([2, 8, 5]), via("reverse"), tokens([5, 8, 2], tone="decoder"), down=True)
+    s.figure(row(task, curves(result.lengths, lines, x="Digits in the source", y=right)))
     s.text(
         "At length {long}: {hard:.0%} against {kept:.0%}. That is pressure under an equal budget, not impossibility."
     )
@@ -308,8 +309,8 @@ def bottleneck(s: Slide) -> None:
     s.notes(
         question="Does this prove that one vector cannot hold a long input?",
         answer="No. It shows what {steps} steps at width {width} reach: {easy:.0%} at length {short}, {hard:.0%} at "
-        "{long}. More width or training may do better. Cross-attention has more parameters ({more:,} against "
-        "{fewer:,}), and numbering from the end makes its lookup easy. We reverse digits because our Hindi "
-        "corpus is too easy to show the gap.",
+        "{long}. More width or training may do better. Keeping all states, by cross-attention, costs more "
+        "parameters ({more:,} against {fewer:,}), and numbering from the end makes its lookup easy. "
+        "Our Hindi corpus is too easy to show this gap.",
         cue="Explain the task. Start where the lines meet, follow the dashed one down, then read the footer.",
     )
