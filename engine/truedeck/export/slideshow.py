@@ -1,32 +1,62 @@
-"""slides.html."""
+"""slides.html: the player and a deck's data in one file."""
 
 import json
+import re
+import zlib
+from base64 import b64encode
+from functools import cache
 
-from truedeck.export.slideshow_data import slideshow_data
+from truedeck.export.player_files import page_template, player_css, player_js
+from truedeck.export.slideshow_data import Data, slideshow_data
+from truedeck.theme import Theme
+from truedeck.typeset.compiler import font_files
 from truedeck.typeset.typeset_deck import TypesetDeck
 
 __all__ = ["slideshow_data", "slideshow_html"]
 
-_PLAYER = """
-const stage = document.querySelector("#stage");
-let deck, id;
-function show(wanted) {
-  const frame = deck.frames.find((f) => f.id === wanted) ?? deck.frames[0], moved = id !== frame.id;
-  id = frame.id;
-  stage.firstChild.innerHTML = `<svg viewBox="0 0 ${deck.width} ${deck.height}"><defs>${Object.values(deck.glyphs).join("")}
-  </defs>${frame.content.view.svg}${frame.content.folio}</svg>`;
-  if (moved) document.dispatchEvent(new CustomEvent("truedeck:frame", { detail: { id } }));
-}
-window.truedeck = { stage, current: () => id, load(data) { deck = data; show(id ?? location.hash.slice(1)); },
-  patch(data) { Object.assign(deck.glyphs, data.glyphs);
-    deck.frames = deck.frames.map((old) => data.frames.find((f) => f.id === old.id) ?? old); show(id); } };
-onhashchange = () => show(location.hash.slice(1));
-onkeydown = ({ key }) => { const at = deck.frames.findIndex((f) => f.id === id);
-  location.hash = deck.frames[at + (key === "ArrowRight") - (key === "ArrowLeft")]?.id ?? id; };
-"""
+_DRAWINGS_IN_A_PACK = 12
+_DEVANAGARI = re.compile("[\u0900-\u097f]")
 
 
 def slideshow_html(typeset: TypesetDeck) -> str:
-    data = json.dumps(slideshow_data(typeset)).replace("<", "\\u003c")
-    stage = '<div id="stage" style="position:relative"><div></div></div>'
-    return f"<!doctype html><html><body>{stage}<script>{_PLAYER}truedeck.load({data})</script></body></html>"
+    """Text stays readable JSON. The drawings, which are most of the bytes, are compressed."""
+    data = slideshow_data(typeset)
+    packs = _take_drawings(data)
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    return page_template().render(
+        deck=data,
+        # Without these, no text can end the script element or open a comment in it.
+        data=text.replace("</", "<\\/").replace("<!", "\\u003c!"),
+        packs=packs,
+        font=_devanagari_font() if _DEVANAGARI.search(text) else "",
+        css=player_css(),
+        js=player_js(),
+    )
+
+
+def _take_drawings(data: Data) -> list[str]:
+    """Leaves in each view, for its SVG, the pack that holds it and its place there."""
+    views = [
+        holder["view"]
+        for frame in data["frames"]
+        for holder in (frame, *(frame["control"]["choices"] if frame["control"] else ()))
+        if "view" in holder
+    ]
+    places: dict[str, int] = {}
+    for view in views:
+        view["svg"] = divmod(places.setdefault(view["svg"], len(places)), _DRAWINGS_IN_A_PACK)
+    drawings = list(places)
+    return [
+        _packed("\0".join(drawings[start : start + _DRAWINGS_IN_A_PACK]).encode(errors="replace"))
+        for start in range(0, len(drawings), _DRAWINGS_IN_A_PACK)
+    ]
+
+
+def _packed(content: bytes) -> str:
+    return b64encode(zlib.compress(content, level=1)).decode()
+
+
+@cache
+def _devanagari_font() -> str:
+    """For notes and buttons, which the browser sets: a lecture hall's computer may have no such font."""
+    return _packed(next(file for file in font_files(Theme()) if "Devanagari" in file.name).read_bytes())

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from html import escape
 from typing import TypeAlias
 
-from truedeck.problems import LectureError
 from truedeck.text.runs import quoted
 from truedeck.theme import Theme
 from truedeck.typeset.compiler import new_compiler
@@ -12,6 +12,11 @@ from truedeck.typeset.compiler import new_compiler
 Equation: TypeAlias = tuple[str, bool]
 """Typst maths, and whether it has a line of its own."""
 
+# The export would drop these marks. The player's maths.css draws them.
+_RULES = [
+    f'#show math.{mark}: it => html.elem("mrow", attrs: (class: "{mark}"), it.body)'
+    for mark in ("overline", "underline", "cancel")
+]
 _MOST_KEPT = 20_000
 _known: dict[Equation, str] = {}
 
@@ -27,13 +32,25 @@ def mathml(equations: Iterable[Equation]) -> dict[Equation, str]:
 
 
 def _converted(equations: list[Equation]) -> list[str]:
+    """An equation that the export cannot carry whole is shown as its source, never with a part missing."""
+    if html := _exported(equations):
+        return re.findall(r"<section>(.*?)</section>", html, re.DOTALL)
+    if len(equations) == 1:
+        return [f"<code>{escape(equations[0][0])}</code>"]
+    half = len(equations) // 2
+    return _converted(equations[:half]) + _converted(equations[half:])
+
+
+def _exported(equations: list[Equation]) -> str | None:
     import typst
 
     dollars = (f"$ {text} $" if block else f"${text}$" for text, block in equations)
-    source = "\n".join(f"#html.section(eval({quoted(each)}))" for each in dollars)
+    source = "\n".join([*_RULES, *(f"#html.section(eval({quoted(each)}))" for each in dollars)])
     try:
-        html = new_compiler(Theme(), False).compile(source.encode(errors="replace"), format="html")
-    except typst.TypstError as error:
-        raise LectureError(f"Typst cannot set the maths of a note: {error.message}; simplify it") from None
+        html, warnings = new_compiler(Theme(), False).compile_with_warnings(
+            source.encode(errors="replace"), format="html"
+        )
+    except typst.TypstError:
+        return None
     assert isinstance(html, bytes)
-    return re.findall(r"<section>(.*?)</section>", html.decode(), re.DOTALL)
+    return None if any("ignored" in warning.message for warning in warnings) else html.decode()

@@ -1,0 +1,148 @@
+/** Everything that a key or a button does. The menu and the list of keys are made from this table. */
+
+import { deck, NOTES, route } from "./deck.js";
+import { byId, make, openDialog } from "./dom.js";
+import { erase, marks, toggleTool, tool } from "./ink.js";
+import { openOverview } from "./overview.js";
+import {
+  change,
+  choose,
+  chosen,
+  currentFrame,
+  goTo,
+  place,
+  step,
+  toggleAppendix,
+  toggleNote,
+} from "./place.js";
+import { isReading, setReading } from "./reader.js";
+import { openSearch } from "./search.js";
+import { isPresenter, openPeer } from "./shared.js";
+import { toast } from "./toast.js";
+
+/**
+ * @typedef {object} Command
+ * @property {string} label
+ * @property {string[]} keys as KeyboardEvent names them, with letters as capitals
+ * @property {() => void} run
+ * @property {() => boolean} [exists] whether this deck and window have it at all
+ * @property {() => boolean} [active] for one that stays on
+ * @property {boolean} [quiet] leaves the toolbar hidden, and repeats while its key is held
+ * @property {boolean} [reading] works in reading mode too
+ */
+
+/** @type {Record<string, string>} */
+const KEY_NAMES = { ArrowRight: "→", ArrowLeft: "←", ArrowDown: "↓", ArrowUp: "↑", " ": "Space" };
+
+/**
+ * @param {import("./deck.js").Note} kind
+ * @returns {Command}
+ */
+function noteCommand(kind) {
+  return {
+    label: `Show the ${kind}`,
+    keys: ["QAS"[NOTES.indexOf(kind)]],
+    run: () => toggleNote(kind),
+    active: () => place()[kind],
+    exists: () =>
+      deck.frames.some((frame) =>
+        [frame, ...(frame.control?.choices ?? [])].some(({ view }) => view?.notes[kind]),
+      ),
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {string} key
+ * @param {number} by
+ * @returns {Command}
+ */
+function turnCommand(label, key, by) {
+  const run = () => choose(chosen(currentFrame(), place().choice) + by);
+  return { label, keys: [key], run, quiet: true, exists: () => deck.frames.some((frame) => frame.control) };
+}
+
+function toggleFullScreen() {
+  const toggling = document.fullscreenElement
+    ? document.exitFullscreen()
+    : document.documentElement.requestFullscreen();
+  toggling.catch(() => toast("The browser refused full screen"));
+}
+
+/** @param {string} key */
+export function keyCap(key) {
+  return make("kbd", {}, KEY_NAMES[key] ?? key);
+}
+
+function openHelp() {
+  /** @type {(label: string, keys: (Node | string)[]) => HTMLElement} */
+  const row = (label, keys) => make("div", {}, make("dt", {}, label), make("dd", {}, ...keys));
+  const rows = Object.values(commands)
+    .filter(exists)
+    .map(({ label, keys }) => row(label, keys.map(keyCap)));
+  rows.splice(4, 0, row("Go to a frame", ["its number, then", keyCap("Enter")]));
+  byId("keys").replaceChildren(...rows);
+  openDialog(byId("help"));
+}
+
+/** @param {Command} command */
+export function exists(command) {
+  return command.exists?.() ?? true;
+}
+
+/** @type {Record<string, Command>} */
+export const commands = {
+  next: {
+    label: "Next",
+    keys: ["ArrowRight", "ArrowDown", " ", "N", "PageDown"],
+    run: () => step(1),
+    quiet: true,
+  },
+  previous: { label: "Previous", keys: ["ArrowLeft", "ArrowUp", "PageUp"], run: () => step(-1), quiet: true },
+  first: { label: "First frame", keys: ["Home"], run: () => goTo(deck.frames[0]) },
+  last: { label: "Last frame", keys: ["End"], run: () => goTo(route(currentFrame().appendix).at(-1)) },
+  appendix: {
+    label: "Appendix",
+    keys: ["X"],
+    run: toggleAppendix,
+    exists: () => route(true).length > 0,
+    active: () => currentFrame().appendix,
+  },
+  overview: { label: "All frames", keys: ["O"], run: openOverview, reading: true },
+  search: { label: "Search", keys: ["/"], run: openSearch, reading: true },
+  question: noteCommand("question"),
+  answer: noteCommand("answer"),
+  cue: noteCommand("cue"),
+  lower: turnCommand("Control’s previous value", "[", -1),
+  higher: turnCommand("Control’s next value", "]", 1),
+  presenter: {
+    label: isPresenter ? "Audience’s window" : "Presenter’s window",
+    keys: ["P"],
+    run: () => openPeer() || toast("The browser blocked the window; allow pop-ups for this page"),
+  },
+  read: {
+    label: "Reading mode",
+    keys: ["R"],
+    run: () => setReading(!isReading()),
+    exists: () => !isPresenter,
+    reading: true,
+  },
+  fullscreen: {
+    label: "Full screen",
+    keys: ["F"],
+    run: toggleFullScreen,
+    exists: () => Boolean(document.fullscreenEnabled),
+    reading: true,
+  },
+  blank: {
+    label: "Blank the screen",
+    keys: ["B", "."],
+    run: () => change({ blank: !place().blank }),
+    active: () => place().blank,
+  },
+  dot: { label: "Pointer dot", keys: ["L"], run: () => toggleTool("dot"), active: () => tool() === "dot" },
+  pen: { label: "Pen", keys: ["D"], run: () => toggleTool("pen"), active: () => tool() === "pen" },
+  undo: { label: "Undo a mark", keys: ["U"], run: () => marks().length && erase(-1) },
+  erase: { label: "Erase this frame’s marks", keys: ["E"], run: () => erase(0) },
+  help: { label: "Keys", keys: ["?"], run: openHelp, reading: true },
+};

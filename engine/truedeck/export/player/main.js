@@ -1,0 +1,75 @@
+/** Starts the player, and gives the preview `window.truedeck` to steer it with. */
+
+import { followAddress, inPlace } from "./address.js";
+import { deck, frameById } from "./deck.js";
+import { byId } from "./dom.js";
+import { startInk } from "./ink.js";
+import { startKeys } from "./keys.js";
+import { openEverything, withSvg } from "./packs.js";
+import { change, currentFrame, currentView, refresh } from "./place.js";
+import { startPresenter } from "./presenter.js";
+import { fillReader, setReading, startReader } from "./reader.js";
+import { isPresenter } from "./shared.js";
+import { stage, startStage } from "./stage.js";
+import { startSwiping } from "./swipe.js";
+import { startTips } from "./tips.js";
+import { fillToolbar, startToolbar } from "./toolbar.js";
+
+function dress() {
+  const root = document.documentElement;
+  const variables = { ...deck.colors, width: deck.width, height: deck.height };
+  for (const [name, value] of Object.entries(variables)) root.style.setProperty(`--${name}`, `${value}`);
+  root.style.colorScheme = deck.dark ? "dark" : "light";
+  root.classList.toggle("squarish", deck.width / deck.height < 1.5);
+  root.lang = deck.language;
+  byId("lecture-title").textContent = deck.title;
+  document.title = isPresenter ? `Presenter · ${deck.title}` : deck.title;
+  fillToolbar();
+}
+
+/**
+ * Replaces the whole deck. If the current frame is gone, the one that now has its place is shown.
+ * @param {import("./deck.js").Deck} data
+ */
+function load(data) {
+  if (!data.frames.length) return;
+  const before = currentFrame();
+  const at = Math.min(deck.frames.indexOf(before), data.frames.length - 1);
+  Object.assign(deck, structuredClone(data));
+  dress();
+  if (frameById(before.id)) refresh();
+  else inPlace(() => change({ id: deck.frames[at].id, choice: null, answer: false }));
+  fillReader();
+}
+
+/**
+ * Replaces the frames that have these ids. The change is in the page when it returns.
+ * @param {Pick<import("./deck.js").Deck, "frames" | "glyphs">} data
+ */
+function patch({ frames, glyphs }) {
+  const changed = new Map(frames.map((frame) => [frame.id, structuredClone(frame)]));
+  Object.assign(deck.glyphs, glyphs);
+  deck.frames = deck.frames.map((frame) => changed.get(frame.id) ?? frame);
+  refresh();
+  fillReader();
+}
+
+async function show() {
+  await withSvg(currentView(), () => {});
+  refresh();
+  if (!isPresenter && new URLSearchParams(location.search).has("read")) setReading(true);
+  await new Promise((painted) => setTimeout(painted, 20));
+  await openEverything();
+}
+
+dress();
+followAddress();
+startInk();
+startTips();
+startToolbar();
+startReader();
+if (isPresenter) startPresenter();
+startStage();
+startKeys();
+startSwiping();
+Object.assign(window, { truedeck: { stage, current: () => currentFrame().id, load, patch, ready: show() } });

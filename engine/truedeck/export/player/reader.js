@@ -1,0 +1,186 @@
+/** Reading mode: every frame on one scrolling page, with its question and its answer folded. */
+
+import { inPlace } from "./address.js";
+import { fillControl } from "./control.js";
+import { addressOf, deck, frameById, NOTE_NAMES, sections, viewOf } from "./deck.js";
+import { around, byId, make, prose, whenNear } from "./dom.js";
+import { picture } from "./picture.js";
+import { chosen, currentFrame, goTo } from "./place.js";
+
+/**
+ * @typedef {import("./deck.js").Frame} Frame
+ * @typedef {import("./deck.js").View} View
+ * @typedef {(draw: () => void) => void} When
+ */
+
+const reader = byId("reader");
+const phone = matchMedia("(max-width: 700px)");
+const drawLater = whenNear(null);
+/** @type {Map<string, HTMLElement>} */
+const articles = new Map();
+let timer = 0;
+
+export function isReading() {
+  return !reader.hidden;
+}
+
+/**
+ * The figure alone, as wide as the screen.
+ * @param {Frame} frame
+ * @param {View} view
+ * @param {import("./deck.js").Box} box
+ * @param {When} when
+ */
+function croppedFigure(frame, view, [left, top, width, height], when) {
+  const whole = picture(frame, view, { words: view.words.filter(([, role]) => role === "figure"), when });
+  const share = (/** @type {number} */ part, /** @type {number} */ of) => `${(part / of) * 100}%`;
+  whole.style.cssText = `width:${share(deck.width, width)};left:${share(-left, width)};top:${share(-top, height)}`;
+  return make(
+    "div",
+    { class: "crop", style: `aspect-ratio:${width}/${height};max-width:${width * 0.8}px` },
+    whole,
+  );
+}
+
+/**
+ * A whole frame would be too small to read on a phone, so its text is set again around its figure.
+ * @param {Frame} frame
+ * @param {View} view
+ * @param {When} when
+ */
+function reflowed(frame, view, when) {
+  const html = new Map(view.prose);
+  const lines = view.words.filter(([, role]) => ["title", "text", "footer"].includes(role));
+  /** @type {HTMLElement[]} */
+  const parts = lines.map(([text, role]) => {
+    const attributes = { "data-role": role, ...(role === "title" && { role: "heading", "aria-level": "3" }) };
+    const line = prose(html.get(text) ?? "", attributes);
+    if (!html.has(text)) line.append(text);
+    return line;
+  });
+  if (view.figure) {
+    const figureTop = view.figure[1];
+    const above = lines.filter(([, role, , top]) => role === "title" || top < figureTop).length;
+    parts.splice(above, 0, croppedFigure(frame, view, view.figure, when));
+  }
+  return parts;
+}
+
+/** @param {View} view */
+function questionOf({ notes }, unfolded = false) {
+  const parts = [];
+  if (notes.question) parts.push(make("div", { class: "label" }, NOTE_NAMES.question), prose(notes.question));
+  if (notes.answer) {
+    const summary = make("summary", {}, NOTE_NAMES.answer);
+    parts.push(make("details", unfolded ? { open: "" } : {}, summary, prose(notes.answer)));
+  }
+  return parts;
+}
+
+/** @param {Frame} frame */
+function article(frame) {
+  const link = make(
+    "a",
+    { class: "folio", href: addressOf(frame), title: "Show as a slide" },
+    `Frame ${frame.number}`,
+  );
+  const [sheet, question] = [make("div", { class: "sheet" }), make("div", { class: "question" })];
+  const element = make("article", { "aria-label": `Frame ${frame.number}` }, link, sheet, question);
+  /** @type {(shown: Frame, view: View, when: When) => void} */
+  const show = (shown, view, when) => {
+    sheet.replaceChildren(
+      ...(phone.matches ? reflowed(shown, view, when) : [picture(shown, view, { heading: "h3", when })]),
+    );
+    question.replaceChildren(...questionOf(view, question.querySelector("details")?.open));
+  };
+  let turned = false;
+  show(frame, frame.view, (draw) => drawLater(element, () => turned || draw()));
+
+  const { control } = frame;
+  if (control) {
+    const bar = make("div", { class: "control" });
+    const mark = fillControl(bar, control, (index) => {
+      const shown = frameById(control.choices[index].frame ?? "") ?? frame;
+      turned = true;
+      show(shown, viewOf(shown, index), (draw) => draw());
+      mark(index);
+    });
+    mark(chosen(frame, null));
+    sheet.after(bar);
+  }
+  articles.set(frame.id, element);
+  return element;
+}
+
+function header() {
+  const named = sections().filter(([first]) => first.section);
+  const contents = named.map(([first]) => make("a", { href: addressOf(first) }, first.section));
+  return make(
+    "header",
+    {},
+    make("h1", {}, deck.title),
+    ...(deck.author ? [make("p", {}, deck.author)] : []),
+    ...(contents.length ? [make("nav", { "aria-label": "Sections" }, ...contents)] : []),
+  );
+}
+
+function scrollToFrame() {
+  if (!isReading()) return;
+  if (currentFrame() === deck.frames[0]) scrollTo(0, 0);
+  else articles.get(currentFrame().id)?.scrollIntoView();
+}
+
+/** The current frame is the one at the top of the window. */
+function followScroll() {
+  if (!isReading()) return;
+  const box = (/** @type {Frame} */ frame) =>
+    articles.get(frame.id)?.getBoundingClientRect() ?? new DOMRect();
+  const atEnd = scrollY + innerHeight > document.documentElement.scrollHeight - 2;
+  if (atEnd && box(currentFrame()).top >= 0) return;
+  const top = deck.frames.find((frame) => box(frame).bottom > innerHeight / 4);
+  if (top !== currentFrame()) inPlace(() => goTo(top));
+}
+
+export function fillReader() {
+  if (!isReading()) return;
+  reader.replaceChildren(
+    header(),
+    ...sections().map((frames) => {
+      const name = frames[0].section;
+      return make(
+        "section",
+        {},
+        make("h2", name ? {} : { class: "unseen" }, name || "Frames"),
+        ...frames.map(article),
+      );
+    }),
+  );
+  scrollToFrame();
+}
+
+/** @param {boolean} reading */
+export function setReading(reading) {
+  reader.hidden = !reading;
+  byId("show").hidden = reading;
+  document.body.classList.toggle("reading", reading);
+  const address = new URL(location.href);
+  address.search = reading ? "read" : "";
+  history.replaceState(null, "", address);
+  if (reading) fillReader();
+  else reader.replaceChildren();
+}
+
+export function startReader() {
+  history.scrollRestoration = "manual";
+  phone.addEventListener("change", fillReader);
+  reader.addEventListener(
+    "click",
+    (event) => around(event, ".folio") && !event.ctrlKey && !event.metaKey && setReading(false),
+  );
+  document.addEventListener("truedeck:jump", scrollToFrame);
+  addEventListener("hashchange", scrollToFrame);
+  addEventListener("scroll", () => {
+    clearTimeout(timer);
+    timer = setTimeout(followScroll, 150);
+  });
+}

@@ -1,0 +1,111 @@
+/** Finds frames by their titles, text and figure labels. Notes are left out: the class sees the results. */
+
+import { deck } from "./deck.js";
+import { byId, make, openDialog, whenNear } from "./dom.js";
+import { drawing } from "./drawing.js";
+import { goTo } from "./place.js";
+
+/**
+ * @typedef {import("./deck.js").View} View
+ * @typedef {{frame: import("./deck.js").Frame, view: View, choice: number | null}} Hit
+ */
+
+const MOST_SHOWN = 40;
+const input = /** @type {HTMLInputElement} */ (byId("query"));
+const drawLater = whenNear(byId("results"));
+/** @type {WeakMap<View, string>} */
+const foldedTexts = new WeakMap();
+
+/**
+ * Makes equal what looks equal: case, the two ways to type a nukta, joiners and the minus sign.
+ * @param {string} text
+ */
+function folded(text) {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\u200c|\u200d/g, "")
+    .replaceAll("−", "-");
+}
+
+/** @param {View} view */
+function textOf(view) {
+  const text = foldedTexts.get(view) ?? folded(view.words.map(([words]) => words).join("\n"));
+  foldedTexts.set(view, text);
+  return text;
+}
+
+/**
+ * The frames that hold every term, at some value of their control. Those with all terms in the title lead.
+ * @param {string[]} terms
+ * @returns {Hit[]}
+ */
+function hitsFor(terms) {
+  const holds = (/** @type {string} */ text) => terms.every((term) => text.includes(term));
+  const hits = deck.frames.flatMap((frame) => {
+    const views = [frame.view, ...(frame.control?.choices.map((choice) => choice.view) ?? [])];
+    const at = views.findIndex((view) => view && holds(textOf(view)));
+    const view = views[at];
+    return view ? [{ frame, view, choice: at ? at - 1 : null }] : [];
+  });
+  const inTitle = (/** @type {Hit} */ hit) => holds(folded(hit.view.title));
+  return [...hits.filter(inTitle), ...hits.filter((hit) => !inTitle(hit))];
+}
+
+/**
+ * @param {Hit} hit
+ * @param {number} at
+ * @param {string[]} terms
+ */
+function result({ frame, view, choice }, at, terms) {
+  const matches = view.words.filter(
+    ([text, role]) => role !== "title" && terms.some((t) => folded(text).includes(t)),
+  );
+  const thumbnail = make("div", { class: "thumbnail" });
+  drawLater(thumbnail, () => thumbnail.append(drawing(frame, view)));
+  const title = make("span", {}, make("b", {}, `${frame.number}`), " ", view.title);
+  const excerpt = make("small", {}, [...new Set(matches.map(([text]) => text))].join(" · ") || frame.section);
+  const row = make("div", { role: "option", id: `result-${at}` }, thumbnail, make("div", {}, title, excerpt));
+  row.onclick = () => {
+    /** @type {HTMLDialogElement} */ (byId("search")).close();
+    goTo(frame, { choice });
+    document.dispatchEvent(new Event("truedeck:jump"));
+  };
+  return row;
+}
+
+function showResults() {
+  const terms = folded(input.value).split(/\s+/).filter(Boolean);
+  const hits = terms.length ? hitsFor(terms) : [];
+  const rows = hits.slice(0, MOST_SHOWN).map((hit, at) => result(hit, at, terms));
+  const count = `${hits.length || "No"} ${hits.length === 1 ? "frame" : "frames"}`;
+  byId("found").textContent = terms.length
+    ? count + (hits.length > rows.length ? `; the first ${rows.length}` : "")
+    : "";
+  byId("results").replaceChildren(...rows);
+  byId("results").hidden = !rows.length;
+  input.setAttribute("aria-expanded", `${rows.length > 0}`);
+
+  let selected = 0;
+  const select = (/** @type {number} */ at) => {
+    selected = (at + rows.length) % rows.length;
+    for (const row of rows) row.setAttribute("aria-selected", `${row === rows[selected]}`);
+    input.setAttribute("aria-activedescendant", rows[selected]?.id ?? "");
+    rows[selected]?.scrollIntoView({ block: "nearest" });
+  };
+  select(0);
+  input.onkeydown = (event) => {
+    // While Hindi is being composed, these keys belong to the input method.
+    if (event.isComposing || !["Enter", "ArrowDown", "ArrowUp"].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === "Enter") rows[selected]?.click();
+    else select(selected + (event.key === "ArrowDown" ? 1 : -1));
+  };
+}
+
+export function openSearch() {
+  input.oninput = showResults;
+  openDialog(byId("search"));
+  showResults();
+  input.select();
+}

@@ -1,0 +1,80 @@
+"""The slideshow's size and speed in Chromium. Run it as `python -m tests.bench.slideshow slides.html`."""
+
+import json
+import sys
+from pathlib import Path
+from statistics import median, quantiles
+
+from playwright.sync_api import Browser, sync_playwright
+
+from tests.browser import NO_CHROMIUM, chromium_path
+
+LOADS = 5
+MOST_STEPS = 60
+PAUSE_MS = 120
+
+# A message posted from an animation frame arrives just after that frame's style, layout and paint.
+_TIMERS = """
+const afterPaint = (then) => requestAnimationFrame(() => {
+  const began = performance.now(), channel = new MessageChannel();
+  channel.port1.onmessage = () => then(began);
+  channel.port2.postMessage(0);
+});
+window.firstFrame = new Promise((resolve) =>
+  document.addEventListener("truedeck:frame", () => afterPaint(() => resolve(performance.now())), { once: true }));
+window.timeStep = (key) => new Promise((resolve) => {
+  const pressed = performance.now();
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  const script = performance.now() - pressed;
+  afterPaint((began) => resolve(script + performance.now() - began));
+});
+"""
+
+
+def measure(html_path: Path | str) -> dict[str, float]:
+    """`first_frame_ms` runs from the start of navigation to the paint of the frame: the median of five loads.
+
+    A step is the key's script plus the style, layout and paint that follow it, without the wait for the
+    display's next refresh. `step_ms` is the median, and `step_p95_ms` the 95th percentile, of up to 60 steps.
+    """
+    file = Path(html_path).resolve()
+    if not (path := chromium_path()):
+        raise SystemExit(NO_CHROMIUM)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as browser:
+        loads = [_first_frame(browser, file) for _ in range(LOADS)]
+        steps = _steps(browser, file)
+    return {
+        "megabytes": file.stat().st_size / 1e6,
+        "first_frame_ms": median(loads),
+        "step_ms": median(steps),
+        "step_p95_ms": quantiles(steps, n=20, method="inclusive")[-1],
+    }
+
+
+def _first_frame(browser: Browser, file: Path) -> float:
+    with browser.new_page() as page:
+        page.add_init_script(_TIMERS)
+        page.goto(file.as_uri())
+        return page.evaluate("firstFrame")
+
+
+def _steps(browser: Browser, file: Path) -> list[float]:
+    with browser.new_page() as page:
+        page.add_init_script(_TIMERS)
+        page.goto(file.as_uri())
+        page.evaluate("truedeck.ready")
+        steps = []
+        while len(steps) < MOST_STEPS:
+            page.wait_for_timeout(PAUSE_MS)
+            before = page.evaluate("truedeck.current()")
+            milliseconds = page.evaluate("timeStep('ArrowRight')")
+            if page.evaluate("truedeck.current()") == before:
+                break
+            steps.append(milliseconds)
+    if len(steps) < 2:
+        raise SystemExit(f"{file} has too few frames to time its steps; use a deck of three or more")
+    return steps
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(sys.argv[1]), indent=2))

@@ -1,0 +1,59 @@
+"""Chromium for tests. Import the fixtures `browser` and `visit` into a test module or a conftest.py."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+NO_CHROMIUM = (
+    "no Chromium on PATH; install it with `sudo apt install chromium`, or link Chrome there as `chromium`"
+)
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, _NAMES)), None)
+
+
+# A thread can run only one Playwright at a time, so none outlives its module.
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := chromium_path()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_CHROMIUM)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(file, "#frame", **context_options)` gives the page, once the player has shown its frame.
+
+    The test fails if any of its windows logs an error, or asks for anything but that file.
+    """
+    contexts, faults = [], []
+
+    def open_page(file, address="", *, clock=False, **options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
+        contexts.append(context)
+        context.set_default_timeout(15_000)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on("console", lambda line: line.type in ("error", "warning") and faults.append(line.text))
+        context.on(
+            "request", lambda asked: asked.url.split("?")[0] == file.as_uri() or faults.append(asked.url)
+        )
+        if clock:
+            context.clock.install()
+        page = context.new_page()
+        page.goto(file.as_uri() + address)
+        return settled(page)
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def settled(page):
+    page.wait_for_function("window.truedeck?.ready.then(() => true)")
+    return page
