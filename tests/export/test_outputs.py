@@ -126,7 +126,7 @@ def test_latex_maths_pastes_in(desk):
     desk.slide(
         "s.values(p=0.25)", r's.text(r"$\frac{QK^\top}{\sqrt{d_k}} = {p:.2f}$")', options=', math="latex"'
     )
-    text = pdf_texts(desk.build().folder / "slides.pdf")[0]
+    text = "".join(pdf_texts(desk.build().folder / "slides.pdf")[0].split())
     assert all(piece in text for piece in ("𝑄", "𝐾", "⊤", "√", "0.25"))
     assert not set("\\{}") & set(text)
 

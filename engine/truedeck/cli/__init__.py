@@ -3,11 +3,14 @@
 import click
 
 from truedeck.cli.build import build, check, clean, sheet
+from truedeck.cli.diff import diff
 from truedeck.cli.new import new
+from truedeck.cli.serve import serve
 
 
 @click.group(
-    commands=[build, check, clean, new, sheet], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[build, check, clean, diff, new, serve, sheet],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="truedeck")
 def main() -> None:

@@ -14,6 +14,8 @@ _OPERATORS = frozenset("×=+−·≈→∥")
 
 
 class Span(NamedTuple):
+    """What `span` returns."""
+
     shape: Shape
     columns: int
 

@@ -87,12 +87,20 @@ def plane(
         on_axes = [(spot[0] + 30 * sign, spot[1]) for sign in (-1, 1) if abs(spot[1] - origin[1]) < 12]
         on_axes += [(spot[0], spot[1] + 30 * sign) for sign in (-1, 1) if abs(spot[0] - origin[0]) < 12]
         near = [other for other in spots if 0 < math.dist(other, spot) < 70]
+        passing = (_nearest(spot, *line.points) for line in lines[2:])
+        near += [point for point in passing if 1 < math.dist(point, spot) < 40]
         side = _free_side(spot, [*others, *on_axes, *near])
         marks.append(
             dot(tone=each, size=2 if arrows else 14).caption(as_shape(name, size="label"), side, tone=each)
         )
     alt = f"A plane with the vectors {', '.join(map(words_of, names))}"
     return Sketch((width, height), tuple(lines), tuple(spots), children=tuple(marks), alt=alt)
+
+
+def _nearest(spot: tuple[float, float], *ends: tuple[float, float]) -> tuple[float, float]:
+    start, run = np.array(ends[0]), np.subtract(ends[1], ends[0])
+    x, y = start + run * np.clip((spot - start) @ run / (run @ run or 1), 0, 1)
+    return x, y
 
 
 def _free_side(spot: tuple[float, float], others: Sequence[tuple[float, float]]) -> Side:

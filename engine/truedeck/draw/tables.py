@@ -8,7 +8,7 @@ import numpy as np
 from truedeck.draw.bars import bar_shapes
 from truedeck.draw.cells import framed, matrix
 from truedeck.draw.containers import Span, column, grid, row, span
-from truedeck.draw.data import Numbers, as_array, as_labels, finite
+from truedeck.draw.data import Array, Numbers, as_array, as_labels, finite
 from truedeck.draw.labels import math, number
 from truedeck.draw.pins import arrow
 from truedeck.draw.shapes import Align, Label, Shape, as_shape, changed
@@ -119,8 +119,7 @@ def weighted_sum(
     products = shares[:, None] * vectors
     lit = [j == int(shares.argmax()) for j in range(count)]
     drawn = bar_shapes(shares, names, lit, [tone] * count, digits + 1, None, short=True)
-    whole_numbers = bool((vectors == np.round(vectors)).all())
-    value_cells = _same_width(vectors, 0 if whole_numbers else digits, "encoder", None)
+    value_cells = _same_width(vectors, _decimals(vectors, digits), "encoder", None)
     *product_cells, total = _same_width(np.vstack([products, products.sum(0)]), digits, tone, True)
 
     def heading(maths: str) -> Shape:
@@ -136,7 +135,7 @@ def weighted_sum(
         ]
     ]
     for j in range(count):
-        score = None if given is None else number(given[j], "")
+        score = None if given is None else number(given[j], _decimals(given, digits))
         lines.append([names[j], score, drawn[j], value_cells[j], product_cells[j]])
     lines.append(
         [None, None, span(math(f"{result} = sum_j alpha_j v_j"), 2), framed(total, tone).named("sum")]
@@ -147,7 +146,12 @@ def weighted_sum(
     return changed(whole, alt=alt, rounded=misses_one(shares.tolist(), digits + 1))
 
 
-def _same_width(rows: Any, digits: int, tone: str, shade: bool | None) -> Sequence[Shape]:
+def _decimals(array: Array, most: int) -> int:
+    """The fewest that show these inputs exactly."""
+    return next((count for count in range(most) if np.allclose(array, array.round(count), atol=1e-6)), most)
+
+
+def _same_width(rows: Array, digits: int, tone: str, shade: bool | None) -> Sequence[Shape]:
     """One-row matrices whose cells line up, on one scale."""
     limit = float(np.abs(rows).max()) * 1.6 or 1.0
     widest = max((format_number(value, f",.{digits}f") for value in rows.flatten().tolist()), key=len)

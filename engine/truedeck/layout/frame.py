@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from truedeck.draw.cells import feature_legend
 from truedeck.draw.containers import column
+from truedeck.draw.images import read_image
 from truedeck.draw.screen import Screen
 from truedeck.draw.shapes import Align, Face, Shape, Text
 from truedeck.layout.blocks import Block
@@ -12,7 +13,7 @@ from truedeck.layout.canvas import Canvas, Look
 from truedeck.layout.context import Context, Fit
 from truedeck.layout.fitting import context_for, fitted, settings_in
 from truedeck.layout.geometry import Rect, union
-from truedeck.layout.scene import Fault, Measure, Rectangle, Scene, Setting
+from truedeck.layout.scene import Fault, Image, Measure, Rectangle, Scene, Setting
 from truedeck.text.runs import Paragraph, Prose, Run, plain
 from truedeck.theme import COVER_SIZES, LEAST_LABEL, TEXT_SIZE, TITLE_SIZES, Density, Theme
 
@@ -62,7 +63,14 @@ def lay_out(screens: Sequence[Screen], theme: Theme, measure: Measure) -> list[l
         frame.footer()
         if stage.height < -8:
             frame.overfull(-stage.height, Rect(MARGIN, top, MARGIN + width, bottom))
-    return [frame.scenes for frame in frames]
+    return [frame.scenes + _logo(theme) for frame in frames]
+
+
+def _logo(theme: Theme) -> list[Scene]:
+    if not theme.logo:
+        return []
+    rect = LOGO.moved(theme.width, 0)
+    return [Scene("section", rect, images=[Image(read_image(theme.logo)._replace(corner=True), rect)])]
 
 
 def _lines(variants: Sequence[tuple[Shape, ...]], context: Context) -> list[Block]:

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from truedeck.problems import LectureError
@@ -61,8 +62,17 @@ def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
         elif token.type == "fence":
             yield Paragraph((Run(token.content.rstrip("\n"), code=True),), "code")
         elif token.type == "inline":
-            yield form._replace(runs=tuple(_runs(token.children or [])))
+            yield form._replace(runs=_joined(_runs(token.children or [])))
             form = Paragraph(())
+
+
+def _joined(runs: Iterator[Run]) -> tuple[Run, ...]:
+    """Neighbours in one style, such as the lines of a paragraph, as one run."""
+    joined: list[Run] = []
+    for style, group in groupby(runs, lambda run: run._replace(text="")):
+        alike = list(group)
+        joined += alike if style.math else [style._replace(text="".join(run.text for run in alike))]
+    return tuple(joined)
 
 
 def _runs(tokens: Sequence["Token"]) -> Iterator[Run]:
