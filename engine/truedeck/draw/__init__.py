@@ -2,8 +2,10 @@
 
 from truedeck.draw.bars import bars
 from truedeck.draw.cells import legend, mask, matrix, vector
-from truedeck.draw.containers import box, column, dot, grid, overlay, pad, panel, row, span, swap
+from truedeck.draw.code import code
+from truedeck.draw.containers import Span, box, column, dot, grid, overlay, pad, panel, row, span, swap
 from truedeck.draw.flows import flow, gradient_lane, plus, residual, via
+from truedeck.draw.images import image, plot, plot_style
 from truedeck.draw.labels import math, md, number, text
 from truedeck.draw.networks import (
     decoder_portrait,
@@ -15,22 +17,27 @@ from truedeck.draw.networks import (
 )
 from truedeck.draw.pins import arrow, attach, brace, outline, ribbon
 from truedeck.draw.plots import axis, curves, scatter, series
-from truedeck.draw.shapes import Label, Pin, Shape
+from truedeck.draw.prose import columns, typst
+from truedeck.draw.shapes import Align, Label, Pin, Shape
 from truedeck.draw.sketches import path, plane, sketch
 from truedeck.draw.tables import table, tree, weighted_sum
 from truedeck.draw.tokens import ribbons, token, tokens, weighted_tokens
 
 __all__ = [
+    "Align",
     "Label",
     "Pin",
     "Shape",
+    "Span",
     "arrow",
     "attach",
     "axis",
     "bars",
     "box",
     "brace",
+    "code",
     "column",
+    "columns",
     "curves",
     "decoder_portrait",
     "dot",
@@ -39,6 +46,7 @@ __all__ = [
     "flow",
     "gradient_lane",
     "grid",
+    "image",
     "legend",
     "mask",
     "math",
@@ -52,6 +60,8 @@ __all__ = [
     "panel",
     "path",
     "plane",
+    "plot",
+    "plot_style",
     "plus",
     "product",
     "residual",
@@ -69,6 +79,7 @@ __all__ = [
     "token",
     "tokens",
     "tree",
+    "typst",
     "vector",
     "via",
     "weighted_sum",

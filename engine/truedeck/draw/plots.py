@@ -20,7 +20,7 @@ MOST_POINTS = 100_000
 MOST_DOTS = 5_000
 MOST_LABELS = 60
 _SIZE = (400, 240)
-_TONES = ("blue", "amber", "teal", "purple", "red", "muted")
+LINE_TONES = ("blue", "amber", "teal", "purple", "red", "muted")
 
 
 class Axis(NamedTuple):
@@ -119,7 +119,7 @@ def curves(
     shared = None if over is None else _data(over, "x", 1)
     given = {name: line if isinstance(line, Series) else series(line) for name, line in lines.items()}
     taken = {line.tone for line in given.values()}
-    spare = cycle([tone for tone in _TONES if tone not in taken] or _TONES)
+    spare = cycle([tone for tone in LINE_TONES if tone not in taken] or LINE_TONES)
     across, up, drawn = _as_axis(x), _as_axis(y), []
     for name, line in given.items():
         count = line.runs.shape[1]

@@ -3,7 +3,7 @@
 import re
 from hashlib import blake2b
 
-_UNWANTED = re.compile(r"<(style|metadata)\b.*?</\1>|<!--.*?-->", re.DOTALL)
+_UNWANTED = re.compile(r"<(style|metadata)\b.*?</\1>|<!--.*?-->|</?a\b[^>]*>", re.DOTALL)
 _ID = re.compile(r'(?<=\sid=")[^"]*|(?<=href="#)[^"]*|(?<=url\(#)[^)]*')
 _LONG_NUMBER = re.compile(r"(?<=\d\.\d\d)\d+")
 
@@ -11,10 +11,14 @@ _LONG_NUMBER = re.compile(r"(?<=\d\.\d\d)\d+")
 def embeddable(svg: str) -> str:
     """Without style sheets, which would hold for the whole page, and with ids that its content decides."""
     svg = re.sub(r">\s+<", "><", _UNWANTED.sub("", svg[svg.index("<svg") :])).replace("xlink:href=", "href=")
-    svg = re.sub(r'\sd="[^"]*"', lambda found: " " + " ".join(_LONG_NUMBER.sub("", found[0]).split()), svg)
     used = set(re.findall(r'(?:href="|url\()#([^")]*)', svg))
     svg = re.sub(r'\sid="([^"]*)"', lambda found: found[0] if found[1] in used else "", svg)
     numbers: dict[str, int] = {}
     svg = _ID.sub(lambda found: f"\0{numbers.setdefault(found[0], len(numbers))}", svg)
-    svg = svg.replace("\0", f"p{blake2b(svg.encode(), digest_size=6).hexdigest()}-")
-    return svg.replace("<svg", '<svg stroke-linejoin="round" stroke-linecap="butt"', 1).strip()
+    return svg.replace("\0", f"p{blake2b(svg.encode(), digest_size=6).hexdigest()}-").strip()
+
+
+def from_matplotlib(svg: str) -> str:
+    """Its style sheet becomes an attribute, and its paths keep two decimals."""
+    svg = re.sub(r'\sd="[^"]*"', lambda found: " " + " ".join(_LONG_NUMBER.sub("", found[0]).split()), svg)
+    return embeddable(svg).replace("<svg", '<svg stroke-linejoin="round" stroke-linecap="butt"', 1)

@@ -1,0 +1,103 @@
+"""Image files as SVG of plain shapes and pixels, the same in every output and with nothing that can run."""
+
+import base64
+import io
+import re
+import tempfile
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from xml.etree import ElementTree
+
+from truedeck.draw.images import ImageFile, decoding, fitted_into
+from truedeck.layout.scene import Setting
+from truedeck.problems import LectureError
+from truedeck.typeset.compiler import new_compiler, render_template
+from truedeck.typeset.embedding import embeddable
+from truedeck.typeset.labels import Labels
+
+_SHARPNESS = 2
+"""Pixels to each unit of the frame, so a full-width image has about 2,300."""
+_COUNTABLE = 128
+"""Up to this many pixels a side, each is shown as a square."""
+
+
+@lru_cache(maxsize=16)
+def image_svg(file: ImageFile, width: float, height: float, labels: Labels) -> str:
+    with decoding(file):
+        svg = _raster(file, width, height) if file.format == "raster" else _vector(file, width, labels)
+    return svg.replace("<svg", '<svg preserveAspectRatio="xMaxYMid"', 1) if file.corner else svg
+
+
+def _raster(file: ImageFile, width: float, height: float) -> str:
+    """Is always encoded anew, which also drops the place and time that a photo records."""
+    from PIL import Image, ImageOps
+
+    opened = Image.open(io.BytesIO(file.data))
+    picture = ImageOps.exif_transpose(opened)
+    if picture.mode.startswith("I"):
+        picture = picture.convert("I").point(lambda value: value / 257)
+    profile = opened.info.get("icc_profile") if picture.mode in ("RGB", "RGBA") else None
+    picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+    across, down = picture.size
+    scale = fitted_into(picture.size, (width * _SHARPNESS, height * _SHARPNESS))[0] / across
+    blocky = scale >= 2 and max(across, down) <= _COUNTABLE
+    if blocky:
+        picture = picture.resize((across * int(scale), down * int(scale)), Image.Resampling.NEAREST)
+    elif scale < 1:
+        size = (max(1, round(across * scale)), max(1, round(down * scale)))
+        picture = picture.resize(size, Image.Resampling.LANCZOS)
+    format = "jpeg" if opened.format in ("JPEG", "MPO") and not blocky else "png"
+    picture.info.clear()
+    picture.save(written := io.BytesIO(), format, quality=90, icc_profile=profile)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {across} {down}">'
+        f'<image width="{across}" height="{down}" preserveAspectRatio="none" '
+        f'href="data:image/{format};base64,{base64.b64encode(written.getvalue()).decode()}"/></svg>'
+    )
+
+
+def _vector(file: ImageFile, width: float, labels: Labels) -> str:
+    """An SVG goes through PDF, which keeps its looks alone; Typst turns a PDF's page into outlines."""
+    with tempfile.TemporaryDirectory(prefix="truedeck-image-") as name:
+        folder = Path(name)
+        (folder / "image.pdf").write_bytes(
+            file.data if file.format == "pdf" else _svg_as_pdf(file, width, labels, folder)
+        )
+        page = file.page if file.format == "pdf" else 1
+        source = render_template("image.typ", labels.theme, format="pdf", width=width, page=page)
+        wrapper = new_compiler(labels.theme, False).compile(source.encode(), format="svg", root=folder)
+    assert isinstance(wrapper, bytes)
+    [inner] = re.findall(rb'href="data:image/svg\+xml;base64,([^"]*)', wrapper)
+    return embeddable(base64.b64decode(inner).decode())
+
+
+def _svg_as_pdf(file: ImageFile, width: float, labels: Labels, folder: Path) -> bytes:
+    from truedeck.typeset.svg_text import replace_words
+
+    root, theme = ElementTree.fromstring(file.data), labels.theme
+    _check_whole(root, file.name)
+    characters = {character for text in root.iterfind(".//{*}text") for character in "".join(text.itertext())}
+    letters = Setting(" ".join(sorted(each for each in characters if each.isprintable())))
+    labels([letters])  # Refuses a character that no font has.
+    if replace_words(root, labels, folder):
+        theme = replace(theme, font_files=(*theme.font_files, folder))
+    (folder / "image.svg").write_bytes(ElementTree.tostring(root, "utf-8"))
+    # Gradients and filters become pixels on the way, as many as the page has points.
+    source = render_template("image.typ", theme, format="svg", width=width * _SHARPNESS, page=1)
+    compiler = new_compiler(theme, letters in labels.from_system_fonts)
+    pdf = compiler.compile(source.encode(), format="pdf", root=folder, timestamp=0)
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def _check_whole(root: ElementTree.Element, name: str) -> None:
+    """Refuses what would be left out without a word."""
+    for element in root.iter():
+        tag = element.tag.rpartition("}")[2]
+        target = element.get("href") or element.get("{http://www.w3.org/1999/xlink}href") or "#"
+        if tag in ("image", "use", "feImage") and not target.startswith(("#", "data:")):
+            raise LectureError(f"the image {name} links to {target!r}; embed that when you export the SVG")
+        html = element.find("{*}foreignObject")
+        if html is not None and tag != "switch" and "".join(html.itertext()).strip():
+            raise LectureError(f"the image {name} holds HTML, which only browsers draw; export it as PDF")
