@@ -37,7 +37,9 @@ def three_wirings(source: int, prefix: int, target: int) -> Shape:
         wiring(allowed, readers, read).caption(text(name, tone=tone, size="label", bold=True))
         for name, allowed, readers, read, tone in patterns
     ]
-    ends = column(text("outputs", tone="muted"), text("inputs", tone="muted"), gap="wide", align="right")
+    ends = column(
+        text("queries", tone="muted"), text("keys, values", tone="muted"), gap="wide", align="right"
+    )
     return row(ends, *drawn, gap="wide")
 
 
@@ -58,7 +60,12 @@ def three_masks(source: int, prefix: int, target: int) -> Shape:
         [None, *(text(name, tone=tone, bold=True) for name, tone in zip(names, masks, strict=True))],
         [None, *(pad(mask(allowed, tone=tone), "none", "tight") for tone, allowed in masks.items())],
         [md("rows: $Q$", tone="muted"), of_source, of_prefix, of_target],
-        [md("columns: $K$, $V$", tone="muted"), of_source, of_prefix, of_source],
+        [
+            md("columns: $K$, $V$", tone="muted"),
+            of_source,
+            of_prefix,
+            md("{n} encoder outputs", n=source, tone="encoder"),
+        ],
     ]
     return grid(lines, gap=("normal", "snug"), align=["left", "center", "center", "center"], rules=[2, 3])
 
@@ -92,11 +99,13 @@ def traced_row(
     return pad(permitted.pin(outline(f"[{query}]"), *pins, label), "none")
 
 
-def pooled_task(probability: Shape, trace: models.TopicTrace) -> Shape:
+def pooled_task(probability: Shape, trace: models.TopicTrace, position: int) -> Shape:
     """From all the updated embeddings, through their mean, to the class probabilities."""
     head = trace.prediction
     steps = flow(
-        vector(trace.encoder.output, small=True).caption(md("updated $e_i$"), "right"),
+        vector(trace.encoder.output, small=True)
+        .pin(outline(f"[{position}]"))
+        .caption(md("updated $e_i$"), "right"),
         via("mean"),
         vector(trace.readout, small=True),
         via("classifier"),
@@ -113,6 +122,9 @@ def next_token_task(
     outputs = vector(decoder.output, rows=decoder.tokens).pin(outline(f"[{position}]"))
     chart = bars(head.probabilities[position], head.labels, top=2, tone="prediction", limit=1, short=True)
     steps = flow(
-        outputs.caption(md("updated $e_i$"), "top"), via("vocabulary head"), column(chart), down=True
+        outputs.caption(md("updated $e_i$"), "top"),
+        via(md("head on $e_{i}$", i=position + 1)),
+        column(chart),
+        down=True,
     )
     return panel(steps, probability, tone="prediction")

@@ -36,7 +36,7 @@ def block_recap() -> Shape:
 
 
 def _input() -> Shape:
-    parts = row(features(3).caption("token", "top"), "+", features(3).caption("position", "top"), gap="tight")
+    parts = column(features(6).caption("token", "top"), "+", features(6).caption("position"), gap="none")
     current = features(6, "ink").caption(math("e_i", tone="ink")).named("current")
     return flow(parts, current, down=True).anchored("current")
 
@@ -56,7 +56,9 @@ def _head(index: int) -> Shape:
 def _attention() -> Shape:
     joined = row(features(3, TONE), features(3, TONE), gap="none").named("joined")
     branch = column(
-        row(_head(1), _head(2), gap="snug").named("heads"),
+        row(_head(1), _head(2), gap="snug")
+        .caption(text("Self-attention", bold=True), "top", tone=TONE)
+        .named("heads"),
         joined.caption(md("joined: $m_i$"), "right", tone=TONE),
         via(math("W_O"), tone=TONE),
         features(6, TONE).caption(math("Delta e_i"), "right", tone=TONE),

@@ -82,7 +82,7 @@ def last_position(step: models.LanguageModelTrace) -> Shape:
         arrow("update", "add", tone=TONE),
         arrow("before", "add", "residual"),
         arrow("add", "after"),
-        arrow("after", "final", "MLP"),
+        arrow("after", "final", "+ MLP"),
         arrow("final", "chart", "head", tone="prediction"),
         arrow("chart", "next", tone="prediction"),
     )

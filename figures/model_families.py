@@ -69,11 +69,11 @@ def _badges() -> list[Shape]:
     return [encoder, decoder, flow(encoder, decoder, tone="cross")]
 
 
-def signatures(source: int, prefix: int) -> Shape:
+def signatures() -> Shape:
     """What goes into each family, and what comes out."""
     encoder, decoder, _ = _badges()
-    given, written = slots(source, "encoder").caption("input"), slots(prefix, "decoder")
-    embeddings = slots(source, "encoder", filled=True).caption("embeddings")
+    given, written = slots(3, "encoder").caption("input"), slots(3, "decoder")
+    embeddings = slots(3, "encoder", filled=True).caption("embeddings")
     next_token = slot("prediction", filled=True).caption("next token", "right")
     lines: list[Sequence[Shape | None]] = [
         [given, encoder, embeddings, None],

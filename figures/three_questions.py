@@ -9,14 +9,12 @@ from truedeck.draw import (
     Shape,
     arrow,
     column,
-    flow,
     grid,
     mask,
     md,
     row,
     text,
     token,
-    via,
 )
 
 from .pictograms import features, pooling, reading
@@ -39,12 +37,9 @@ def three_questions(prefix: Sequence[str], next_word: str) -> Shape:
     """The three questions along one model, which continues a prefix, with the other answers beneath."""
     access = mask(np.tri(len(prefix)), rows=prefix, tone="decoder")
     outputs = column(*(features(6, "decoder") for _ in prefix[1:]), features(6, "prediction"), gap="snug")
-    target = flow(
-        token("prediction", tone="prediction"),
-        via("loss", tone="gradient"),
-        token(next_word, tone="ink", style="outline"),
-        down=True,
-    )
+    target = column(
+        token("prediction", tone="prediction"), token(next_word, tone="ink", style="outline"), gap="wide"
+    ).pin(arrow("[0]", "[1]", "compare", tone="gradient", dashed=True, head=False))
     here = ("itself and earlier words", "the last one", "the next token")
     elsewhere = ("or all, or another sequence", "or each, or their mean", "or a label")
     lines = [
@@ -99,8 +94,8 @@ def three_answers(tags: Sequence[str], topic: str, translation: Sequence[str]) -
         ],
         [
             readout,
-            reading(len(tags), range(len(tags)), "encoder").caption("every position"),
-            pooling(len(tags), "encoder").caption("the mean, or [CLS]"),
+            reading(3, range(3), "encoder").caption("every position"),
+            pooling(3, "encoder").caption("the mean, or [CLS]"),
             reading(2, [1], "decoder").caption("the last target position"),
         ],
         [

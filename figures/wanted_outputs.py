@@ -36,7 +36,7 @@ def four_requests(words: Sequence[str], supplied: int) -> Shape:
     def note(source: str) -> Shape:
         return md(source, tone="muted", size="small", count=count)
 
-    return grid(
+    requests = grid(
         [
             [None, *map(token, words), None],
             [text("Continue it", bold=True), *prefix, blank, *unused, note("1 token")],
@@ -48,7 +48,8 @@ def four_requests(words: Sequence[str], supplied: int) -> Shape:
         align=["left", *centred(count), "left"],
         rules=[1],
         equal=True,
-    ).described("A sentence over the blank answers of four tasks")
+    )
+    return pad(requests, "none", "snug").described("A sentence over the blank answers of four tasks")
 
 
 def next_word_fan(step: models.LanguageModelTrace, shown: int = 5) -> Shape:

@@ -66,7 +66,7 @@ def causal_mask(s: Slide) -> None:
     s.notes(
         question="Do {count} ticks in a row mean {count} equal weights?",
         answer="No. The row of “{last}” has {count} ticks and the weights {weights:.2f}. A tick only lets a "
-        "score into the softmax. A cross turns the score into $-oo$, whose weight is 0.",
+        "score into the softmax. A cross turns the score into −∞, whose weight is 0.",
         cue="Take the row of {first} across all three grids. Then compare the dashed paths with the ribbons.",
     )
 
@@ -170,10 +170,11 @@ def second_step(s: Slide) -> None:
         "**“{last}”** is looked up like any token, reads both positions, and predicts [**{word}**](prediction)."
     )
     s.notes(
-        question="Is the last output vector fed back as the next input?",
-        answer="No, the chosen token is. “{last}” gets its own row of the embedding table, plus position {t}. "
-        "It reads the prefix with the weights {weights:.2f}, and gives “{word}” {p:.2f}.",
-        cue="Compare the first updated embedding with the second input: they differ. Then follow the amber loop.",
+        question="Does step 2 use a second network with weights of its own?",
+        answer="No. The table, the block and the head are those of step 1. Only the input is longer: "
+        "“{last}” gets its table row plus position {t}, reads the prefix with the weights "
+        "{weights:.2f}, and gives “{word}” {p:.2f}.",
+        cue="Point at the new input under “{last}”, follow both ribbons down, then take the amber loop.",
     )
 
 
@@ -211,7 +212,7 @@ def decoder_only(s: Slide) -> None:
 def completion(s: Slide) -> None:
     code = ("def", "square", "(x):", "return", "x")
     s.figure(completion_loop(RUNNING.english[: len(code)], code, PREFIX))
-    s.text("A strip is one sequence. Once appended, a token is read just like a supplied one.")
+    s.text("Each strip is one sequence, run by itself. An appended token is read like a supplied one.")
     s.schematic("example continuations; no model wrote the code")
     s.notes(
         question="Are the prompt and its completion two separate inputs?",

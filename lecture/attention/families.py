@@ -18,7 +18,7 @@ ENGLISH, HINDI = RUNNING.english, RUNNING.hindi
 
 @part.divider
 def part_families(s: Slide) -> None:
-    s.figure(signatures(len(ENGLISH), PREFIX))
+    s.figure(signatures())
     s.schematic("what goes into each family, and what comes out")
     s.notes(
         question="Does an encoder-decoder take only the source as input?",
@@ -37,9 +37,10 @@ def family_portraits(s: Slide) -> None:
     )
     s.schematic("the squares show permission, and no weights")
     s.notes(
-        question="Which of these families squeezes its input into one vector?",
-        answer="None has to. The encoder returns {count} embeddings for {count} inputs, and cross-attention "
-        "reads every row of $E$. Pooling is a readout that a task may add, as our fixed-context translator did.",
+        question="Is a decoder-only model an encoder-decoder with the encoder cut off?",
+        answer="Not quite. The cross-attention sublayers must go too, since there is no $E$ left to read. "
+        "What remains is causal self-attention and MLPs. The encoder can stand alone as it is, with "
+        "{count} embeddings for {count} inputs and no pooling.",
         cue="Count the encoder's output arrows, find the decoder's one amber output, then follow the teal path.",
     )
 
@@ -80,13 +81,13 @@ def decoder_alone(s: Slide) -> None:
 
 @part.slide("Your turn: access, readout and target")
 def closing_questions(s: Slide) -> None:
-    s.values(count=len(ENGLISH), opening=s.ref("recurring-questions"))
+    s.values(opening=s.ref("recurring-questions"))
     s.figure(three_answers(RUNNING.tags, RUNNING.topic, HINDI))
     s.text("Explain each column. Then pick a task of your own, and fill in a fourth.")
     s.schematic("the three questions of frame {opening}, for three tasks")
     s.notes(
         question="Tagging and classifying share a mask, so what separates them?",
-        answer="Readout and target. Tagging reads all {count} embeddings, with a label for each. Classifying "
+        answer="Readout and target. Tagging reads every embedding, with a label for each. Classifying "
         "reads one vector, the mean or [CLS], against one label. Translation changes access too: it adds causal "
         "and cross-attention, and learns the next target token.",
         cue="Have one student explain each column from top to bottom. End on the row of targets.",

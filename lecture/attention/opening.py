@@ -44,9 +44,10 @@ def recap(s: Slide) -> None:
     s.text("Attention fetches a message $m_i$ from the sequence. The MLP sees each position alone.")
     s.schematic("one position in a block with two heads; normalisation is left out throughout")
     s.notes(
-        question="Does the message replace the embedding that asked for it?",
-        answer="No. The heads' messages are joined into $m_i$ and projected to $Delta e_i = m_i W_O$, which is "
-        "added. The residual path keeps $e_i$, so $e'_i$ holds both. The MLP then adds its own update likewise.",
+        question="Is the message $m_i$ the same thing as the update $Delta e_i$?",
+        answer="No. The heads' messages are joined into $m_i$, and only its projection $m_i W_O$ is the "
+        "update. The residual path keeps $e_i$, so $e'_i$ is their sum. The MLP then adds an update "
+        "of its own in the same way.",
         cue="Start at token plus position. Follow the query to both heads, come down through $W_O$ to the first "
         "plus, then take the MLP to the second.",
     )
@@ -93,7 +94,9 @@ def task_word_labels(s: Slide) -> None:
     s.values(p=head.probability("OTHER", PREFIX), labels=len(head.labels))
     s.figure(label_columns(trace))
     s.text("**{name}** is a person and **{city}** a place. Every other word gets a label too.")
-    s.measured("a tagger trained on a synthetic corpus, without this sentence")
+    s.measured(
+        "a tagger trained on a synthetic corpus, without this sentence; label smoothing caps its certainty"
+    )
     s.notes(
         question="Does the tagger skip words that name nothing?",
         answer="No. All {count} words get {labels} probabilities, and OTHER is a class like the rest. The "
@@ -116,7 +119,9 @@ def task_topic(s: Slide) -> None:
     s.text(
         "Our sentence is [**{topic}**](prediction), with {p:.2f}. Any length gives {classes} probabilities."
     )
-    s.measured("a topic classifier trained on a synthetic corpus, without these sentences")
+    s.measured(
+        "a topic classifier trained on a synthetic corpus, without these sentences; label smoothing caps its certainty"
+    )
     s.notes(
         question="Would a longer sentence produce more class scores?",
         answer="No. {short} words and {long} words both give {classes}, because the task fixes the classes. "
@@ -136,9 +141,10 @@ def task_translation(s: Slide) -> None:
     )
     s.measured("a translator trained without this sentence; beside each new token is its probability")
     s.notes(
-        question="Could we translate by giving each English word a Hindi label?",
-        answer="No. The word order differs, and the lengths need not agree. The model makes {steps} choices, "
-        "each given the source and its own earlier words, and ends by choosing {end}.",
+        question="Is the length of the translation known before it starts?",
+        answer="No. Each of these {steps} choices is made from the source and the words written so far, and "
+        "the last happens to be {end}. That both sentences have equally many words is an accident of "
+        "this example.",
         cue="Point at {city}, then at {hindi}. Go down the amber diagonal to the stop token.",
     )
 

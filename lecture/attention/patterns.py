@@ -64,7 +64,7 @@ def full_pattern(s: Slide, query: int) -> None:
     s.figure(
         row(
             traced_row(ENGLISH, ENGLISH, attention, query, "encoder"),
-            pooled_task(md("$p(y | x)$"), trace),
+            pooled_task(md("$p(y | x)$"), trace, query),
             gap="wide",
         )
     )
@@ -99,7 +99,7 @@ def causal_pattern(s: Slide, query: int) -> None:
     s.text("**“{word}”** reads no further than itself: $p$([**{next}**](prediction) | {prefix}) = {p:.2f}.")
     s.measured("the language model; ticks are permission, bars are the outlined row's weights")
     s.notes(
-        question="Is it cheating for “{word}” to attend to itself?",
+        question="Should the causal mask hide “{word}” from itself too?",
         answer="No. “{word}” is an input, and gives itself {own:.2f}. The answer to be hidden is the word after "
         "it, {next}, which this row cannot read. So the diagonal is permitted.",
         cue="Go down the diagonal, along the outlined row, then to the same row in the panel.",
@@ -123,7 +123,9 @@ def cross_pattern(s: Slide, query: int) -> None:
             gap="wide",
         )
     )
-    s.text("**“{word}”** reads all the English: $p$([**{next}**](prediction) | English, {prefix}) = {p:.2f}.")
+    s.text(
+        "**“{word}”** may read all the English: $p$([**{next}**](prediction) | English, {prefix}) = {p:.2f}."
+    )
     s.measured("the cross-attention translator; ticks are permission, bars are the outlined row's weights")
     s.notes(
         question="Is the weight on {most} the probability of {next}?",
