@@ -79,7 +79,6 @@ def build(
         with guard as moved:
             return Built(folder, files, time.perf_counter() - started, None, tuple(moved))
 
-    from truedeck.diff import remember
     from truedeck.export.manifest import manifest
     from truedeck.export.outputs import outputs
     from truedeck.pipeline import opened, typeset_lecture
@@ -99,11 +98,18 @@ def build(
             with guard as moved:
                 digests, aside = publish(folder, owner, written, manifest(typeset), project.cache_dir)
             if not only and not options.for_students:
-                remember(session.store, project, (folder / MANIFEST).read_bytes())
+                manifests = [(folder / MANIFEST).read_bytes(), *last_manifests(session.store, project)[:1]]
+                session.store.put(f"manifests {project.entry}", manifests)
             # The system's fonts can change unseen.
             if not typeset.needs_system_fonts:
                 session.store.put(key, (inputs, digests))
     return Built(folder, tuple(digests), time.perf_counter() - started, reason, (*moved, *aside))
+
+
+def last_manifests(store: "compute.Store", project: Project) -> list[bytes]:
+    """Those of the lecture's last two whole builds, the newest first, for `truedeck diff`."""
+    found = store.get(f"manifests {project.entry}")
+    return found if isinstance(found, list) else []
 
 
 def _default_folder(project: Project, in_part: bool, options: Options) -> Path:

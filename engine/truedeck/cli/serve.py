@@ -1,0 +1,53 @@
+"""The command that shows a lecture while it is being written."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from truedeck.cli.terminal import LECTURE, exiting_on_problems, print_problems, short
+
+if TYPE_CHECKING:
+    from truedeck.problems import Problem
+
+
+@click.command()
+@click.argument("path", type=LECTURE, default=".")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port.  [default: any free one]")
+@click.option("--no-open", is_flag=True, help="Only print the address.")
+def serve(path: Path, port: int, no_open: bool) -> None:
+    """Open the slideshow, and update it on every save."""
+    import signal
+    import threading
+    import webbrowser
+
+    from truedeck.preview.board import Board
+    from truedeck.preview.server import Server
+    from truedeck.preview.supervisor import Supervisor
+    from truedeck.project import find_lectures
+
+    with exiting_on_problems():
+        project, *others = find_lectures(path)
+    if others:
+        names = ", ".join(short(each.path) for each in (project, *others))
+        raise click.UsageError(f"serve shows one lecture; give one of {names}.")
+    board = Board(project.root)
+    try:
+        server = Server(board, port)
+    except OSError as error:
+        raise click.UsageError(f"port {port} cannot be used: {error.strerror}; leave out --port.") from None
+
+    def tell(problems: "list[Problem]", seconds: float) -> None:
+        print_problems(problems)
+        click.echo(
+            f"Waiting for a fix to {project.name}" if problems else f"Built {project.name} in {seconds:.2f} s"
+        )
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with server, suppress(KeyboardInterrupt):
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        click.echo(f"Serving {project.name} at {server.url} (Ctrl+C stops)")
+        if not no_open:  # Some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        Supervisor(project, board, tell).run_forever()

@@ -1,0 +1,192 @@
+"""Which displayed numbers differ between two builds, read from their manifests."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from truedeck import compute
+from truedeck.building import last_manifests
+from truedeck.folder import MANIFEST
+from truedeck.problems import LectureError
+from truedeck.project import Project
+
+if TYPE_CHECKING:
+    from truedeck.compute import Event
+
+Entry = dict[str, Any]
+"""A frame of a manifest, or one choice of its control."""
+
+# A hyphen after a word is no minus, and the digits of a name such as h_1 are no number.
+_NUMBER = re.compile(
+    r"(?:−|(?<![\w)\]])-)?(?:∞|(?<![A-Za-z_\d])\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?: × 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?%?)"
+)
+
+
+class Change(NamedTuple):
+    where: str
+    """Such as "slide", "answer" or "Query = cat, slide"."""
+    old: str | None
+    new: str | None
+    line: str
+    """The words around the number; empty for a label that is only a number."""
+
+
+class ChangedFrame(NamedTuple):
+    number: int
+    id: str
+    changes: list[Change]
+
+
+class Difference(NamedTuple):
+    changed: list[ChangedFrame]
+    added: list[str]
+    removed: list[str]
+
+
+class _Shown(NamedTuple):
+    number: str | None
+    line: str
+
+
+_NONE = _Shown(None, "")
+
+
+def diff(
+    path: Path | str, against: Path | None = None, report: "Callable[[Event], None] | None" = None
+) -> tuple[Difference, str]:
+    """The lecture as it is now against a manifest or its previous build, and which that was. Writes no output."""
+    project = Project.at(path)
+    if against:
+        before = _read(against)
+        return compare(before, _present_frames(project, report)), str(against)
+    store = compute.open_store(project.cache_dir)
+    builds = [_frames(each, "the previous manifest") for each in last_manifests(store, project)]
+    store.close()
+    built = project.root / "build" / project.name / MANIFEST
+    if not builds and not built.is_file():
+        raise LectureError(f"no build of {project.name} is on record; build it, or give --against MANIFEST")
+    builds = builds or [_read(built)]
+    now = _present_frames(project, report)
+    if now == builds[0] and builds[1:]:
+        return compare(builds[1], now), "the build before the last"
+    return compare(builds[0], now), "the last build"
+
+
+def compare(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:
+    old, new = ({frame["id"]: frame for frame in frames} for frames in (before, after))
+    changed = [
+        ChangedFrame(frame["number"], id, changes)
+        for id, frame in new.items()
+        if id in old and (changes := list(_frame_changes(old[id], frame)))
+    ]
+    return Difference(changed, [id for id in new if id not in old], [id for id in old if id not in new])
+
+
+def _present_frames(project: Project, report: "Callable[[Event], None] | None") -> list[Entry]:
+    from truedeck.export.manifest import manifest
+    from truedeck.pipeline import opened, typeset_lecture
+    from truedeck.press import Press
+
+    with opened(project, report) as (lecture, session):
+        typeset, problems = typeset_lecture(lecture, session, Press())
+    if problems:
+        raise LectureError(*problems)
+    return _frames(json.dumps(manifest(typeset)).encode(), "the manifest")
+
+
+def _read(file: Path) -> list[Entry]:
+    file = file / MANIFEST if file.is_dir() else file
+    try:
+        return _frames(file.read_bytes(), str(file))
+    except OSError as error:
+        raise LectureError(f"cannot read {file}: {error.strerror}") from None
+
+
+def _frames(manifest: bytes, name: str) -> list[Entry]:
+    try:
+        frames: list[Entry] = json.loads(manifest)["frames"]
+        compare(frames, frames)  # Reads every field that is needed.
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise LectureError(f"{name} is not a manifest; give the {MANIFEST} of a build") from None
+    return frames
+
+
+def _frame_changes(old: Entry, new: Entry) -> Iterator[Change]:
+    yield from _view_changes(old, new, "")
+    before, after = _choices(old), _choices(new)
+    for label in dict.fromkeys([*after, *before]):
+        pair = before.get(label), after.get(label)
+        # The printed choice is the frame itself.
+        if not all(
+            view and _texts(view) == _texts(frame) for view, frame in zip(pair, (old, new), strict=True)
+        ):
+            yield from _view_changes(pair[0] or {}, pair[1] or {}, f"{label}, ")
+
+
+def _choices(frame: Entry) -> dict[str, Entry]:
+    choices: dict[str, Entry] = {}
+    for at, choice in enumerate(frame["control"]["choices"] if "control" in frame else ()):
+        label = f"{frame['control']['label']} = {choice['label']}"
+        choices[f"{label} (choice {at + 1})" if label in choices else label] = choice
+    return choices
+
+
+def _texts(view: Entry) -> dict[str, str]:
+    return {"slide": view["text"], **view["notes"]} if view else {}
+
+
+def _view_changes(old: Entry, new: Entry, prefix: str) -> Iterator[Change]:
+    before, after = _texts(old), _texts(new)
+    renumbered = _renumbered(old, new)
+    for part in dict.fromkeys([*after, *before]):
+        for was, now in _paired(before.get(part, ""), after.get(part, "")):
+            if was.number != now.number and (was.number, now.number) not in renumbered:
+                yield Change(prefix + part, was.number, now.number, now.line or was.line)
+
+
+def _renumbered(old: Entry, new: Entry) -> set[tuple[str, str]]:
+    """The old and new number of each frame that is referred to, unless a result moved in just the same way."""
+    references = dict(old.get("references", {}).items() & new.get("references", {}).items())
+    moves = {
+        name: (str(old["values"][name]), str(value))
+        for name, value in new.get("values", {}).items()
+        if name in old.get("values", {})
+    }
+    return {moves[name] for name in references} - {moves[name] for name in moves if name not in references}
+
+
+def _paired(old: str, new: str) -> Iterator[tuple[_Shown, _Shown]]:
+    """Numbers pair by their place among lines with the same words, or else by the equal numbers around them."""
+    lines = old.splitlines(), new.splitlines()
+    wordings = [[_NUMBER.sub("\0", line) for line in each] for each in lines]
+    if wordings[0] == wordings[1]:
+        yield from zip(_numbers(lines[0]), _numbers(lines[1]), strict=True)
+        return
+    # Labels that are only numbers all look alike, so they go by their values.
+    keys = [
+        [line if words == "\0" else words for line, words in zip(*pair, strict=True)]
+        for pair in zip(lines, wordings, strict=True)
+    ]
+    for kind, start, end, first, last in _opcodes(*keys):
+        before, after = _numbers(lines[0][start:end]), _numbers(lines[1][first:last])
+        if kind == "equal" or len(before) == len(after):
+            yield from zip_longest(before, after, fillvalue=_NONE)
+            continue
+        for _, start, end, first, last in _opcodes([n for n, _ in before], [n for n, _ in after]):
+            yield from zip_longest(before[start:end], after[first:last], fillvalue=_NONE)
+
+
+def _opcodes(
+    old: Sequence[str | None], new: Sequence[str | None]
+) -> Sequence[tuple[str, int, int, int, int]]:
+    return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+
+
+def _numbers(lines: Sequence[str]) -> list[_Shown]:
+    return [
+        _Shown(number, "" if number == line else line) for line in lines for number in _NUMBER.findall(line)
+    ]

@@ -1,0 +1,63 @@
+"""What the server and its worker tell each other."""
+
+from typing import NamedTuple
+
+from truedeck.compute.facts import Fact
+from truedeck.problems import Problem
+
+Outlines = dict[str, list[tuple[float, float, float, float]]]
+"""The layout faults of each frame, by its id."""
+
+
+class Request(NamedTuple):
+    """Run the lecture, and drop any earlier run."""
+
+    run: int
+    visible: tuple[str, ...]
+    """The ids of the frames that browsers show."""
+
+
+class Began(NamedTuple):
+    """All that follows belongs to this run."""
+
+    run: int
+
+
+class Read(NamedTuple):
+    """The run relies on a file, a listing or a path's presence, by absolute path."""
+
+    fact: Fact
+    state: str
+
+
+class Wrote(NamedTuple):
+    path: str
+
+
+class Computing(NamedTuple):
+    names: tuple[str, ...]
+
+
+class FirstLook(NamedTuple):
+    """The slideshow's data for the visible frames alone, as JSON."""
+
+    data: bytes
+
+
+class Show(NamedTuple):
+    data: bytes
+    """The slideshow's data, as JSON."""
+    html: bytes
+    outlines: Outlines
+    size: tuple[float, float]
+
+
+class Finished(NamedTuple):
+    show: Show | None
+    """None unless the lecture is good, or has no faults but those of layout."""
+    problems: list[Problem]
+    outdated: bool = False
+    """Whether a library changed under the worker, so that it ran old code."""
+
+
+Message = Began | Read | Wrote | Computing | FirstLook | Finished

@@ -1,0 +1,129 @@
+"""Notices that something which the latest run relied on has changed.
+
+Content decides. The system's file events only say when to look, so one that is missed delays an update and
+never loses it, and it does not matter how an editor saves.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import watchfiles
+
+from truedeck import compute
+from truedeck.compute.facts import Fact, Facts, World
+from truedeck.compute.files import MISSING
+from truedeck.compute.places import within
+from truedeck.project import Project
+
+# watchfiles reports after one quiet step. A half-written file only starts a run that the next one supersedes.
+_STEP_MS = 2
+_MOST_FOLDERS = 500
+
+
+class Reliances:
+    """The paths that one run read, each with the state in which it found them."""
+
+    def __init__(self, project: Project) -> None:
+        self._world = World(str(project.root), compute.open_store(project.cache_dir))
+        self._facts: Facts = {}
+        self._written: set[str] = set()
+        self._entry = str(project.entry)
+        self._saved_at: dict[str, int | None] = {}
+
+    def clear(self) -> None:
+        self._facts, self._written, self._saved_at = {}, set(), {}
+
+    def read(self, fact: Fact, state: str) -> None:
+        self._facts.setdefault(fact, state)
+
+    def wrote(self, path: str) -> None:
+        self._written |= {path, *map(str, Path(path).parents)}
+
+    def settle(self) -> None:
+        """The run is over. What it wrote itself is no reason to run again."""
+        self._facts |= {fact: self._world.state(fact) for fact in self._facts if self._is_own(fact[1])}
+        self._written = set()
+        sources = [path for kind, path in self._facts if kind == "file" and path.endswith(".py")]
+        self._saved_at = {path: _modified(path) for path in (self._entry, *sources)}
+
+    def ignore(self, path: str) -> None:
+        self._facts = {fact: state for fact, state in self._facts.items() if fact[1] != path}
+
+    def changed(self, running: bool = False) -> str | None:
+        """A path that has changed. While the run lasts only edits count: a new file may be its own download."""
+        facts = {
+            (kind, path): state
+            for (kind, path), state in self._facts.items()
+            if not self._is_own(path) and (not running or (kind == "file" and state != MISSING))
+        }
+        if found := self._world.first_change(facts):
+            return found[1]
+        # Saving the same source again is how to retry after what cannot be seen, such as installing a library.
+        return next((path for path, moment in self._saved_at.items() if _modified(path) != moment), None)
+
+    def _is_own(self, path: str) -> bool:
+        return os.path.normpath(path) in self._written
+
+    def folders(self) -> Iterator[Path]:
+        for kind, name in self._facts:
+            if kind == "listing":
+                yield Path(name)
+            elif kind == "file":
+                yield Path(name).resolve().parent
+            elif within(name, self._world.root) and name != self._world.root:
+                yield Path(name).parent
+
+    def close(self) -> None:
+        if self._world.store:
+            self._world.store.close()
+
+
+def _modified(path: str) -> int | None:
+    try:
+        return Path(path).stat().st_mtime_ns
+    except OSError:
+        return None
+
+
+class Watcher:
+    """Calls `wake` from a thread of its own. It takes single folders: a course may hold a whole environment."""
+
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self._wake = wake
+        self._inodes: dict[Path, int] = {}
+        self._stop = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def follow(self, folders: Iterator[Path]) -> None:
+        inodes: dict[Path, int] = {}
+        for folder in list(dict.fromkeys(folders))[:_MOST_FOLDERS]:
+            with suppress(OSError, ValueError):
+                inodes[folder] = folder.stat().st_ino  # A folder that was replaced needs a new watch.
+        if inodes.items() <= self._inodes.items():
+            return
+        self.close()
+        self._inodes, self._stop = inodes, threading.Event()
+        self._thread = threading.Thread(target=self._watch, args=(list(inodes), self._stop), daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stop.set()
+        if self._thread:
+            self._thread.join()
+
+    def _watch(self, folders: list[Path], stop: threading.Event) -> None:
+        # Where the system refuses, the regular look remains.
+        with suppress(OSError, RuntimeError):
+            for _ in watchfiles.watch(
+                *folders,
+                watch_filter=None,
+                debounce=_STEP_MS,
+                step=_STEP_MS,
+                stop_event=stop,
+                recursive=False,
+                ignore_permission_denied=True,
+            ):
+                self._wake()

@@ -1,0 +1,191 @@
+"""The process that runs the lecture. It keeps its libraries, Typst and the last pages between saves."""
+
+import gc
+import json
+import os
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from truedeck import compute
+from truedeck.compute import files, libraries, watching
+from truedeck.compute.facts import PATH_KINDS, Fact, World
+from truedeck.compute.places import is_installed
+from truedeck.compute.recording import Recording, muted, recorded
+from truedeck.deck.model import Deck
+from truedeck.deck.resolve import resolve_slides
+from truedeck.export.slideshow import slideshow_data, slideshow_html
+from truedeck.pipeline import opened, typeset_lecture
+from truedeck.press import Press, look_of
+from truedeck.preview.interrupting import Interrupter, Superseded
+from truedeck.preview.messages import (
+    Began,
+    Computing,
+    Finished,
+    FirstLook,
+    Message,
+    Read,
+    Request,
+    Show,
+    Wrote,
+)
+from truedeck.problems import LectureError, Problem, explain
+from truedeck.project import Project
+from truedeck.typeset.typeset_deck import TypesetDeck
+
+_KNOCK_SECONDS = 0.002
+
+
+def work(project: Project, requests: Connection, answers: Connection) -> None:
+    """Answers requests until the server goes away."""
+    interrupter, sending = Interrupter(), threading.Lock()
+    waiting: queue.SimpleQueue[Request] = queue.SimpleQueue()
+
+    def send(message: Message) -> None:
+        with sending:
+            answers.send(message)
+
+    watching.install()
+    threading.Thread(target=_listen, args=(requests, waiting, interrupter), daemon=True).start()
+    runner = _Runner(project, send, interrupter)
+    while True:
+        request = waiting.get()
+        with suppress(Superseded), interrupter.running(request.run):
+            interrupter.check()
+            send(Began(request.run))
+            send(runner.run(request.visible))
+        if not gc.get_freeze_count():
+            # Each full collection would otherwise walk all of torch, for longer than a save may take.
+            gc.collect()
+            gc.freeze()
+
+
+def _listen(requests: Connection, waiting: "queue.SimpleQueue[Request]", interrupter: Interrupter) -> None:
+    with suppress(EOFError, OSError):
+        while True:
+            request = requests.recv()
+            interrupter.wanted = request.run
+            waiting.put(request)
+            while interrupter.is_behind and not requests.poll(_KNOCK_SECONDS):
+                interrupter.knock()
+    os._exit(0)
+
+
+class _Telling(Recording):
+    """Tells the server of each path as it is used, so that a run which fails or never ends is watched too."""
+
+    def __init__(self, root: Path, send: Callable[[Message], None]) -> None:
+        super().__init__(World(str(root)))
+        self._send = send
+
+    def note(self, fact: Fact, state: str | None = None) -> None:
+        if fact[0] in PATH_KINDS and (fact := self._anchored(fact)) not in self.facts:
+            self.facts[fact] = self.world.state(fact) if state is None else state
+            self._send(Read(fact, self.facts[fact]))
+
+    def note_write(self, fact: Fact) -> None:
+        if fact[0] in PATH_KINDS:
+            self._send(Wrote(self._subject(fact)[1]))
+
+
+class _Runner:
+    def __init__(self, project: Project, send: Callable[[Message], None], interrupter: Interrupter) -> None:
+        self._project, self._send, self._interrupter = project, send, interrupter
+        self._press = Press()
+        self._shown: Deck | None = None
+        self._look = ""
+        self._computing: list[str] = []
+
+    def run(self, visible: tuple[str, ...]) -> Finished:
+        self._computing = []
+        telling = _Telling(self._project.root, self._send)
+        show, inputs = None, None
+        try:
+            with recorded(telling):
+                self._project = Project.at(self._project.path)
+                if self._shown:
+                    self._look_first(self._shown, visible)
+                with opened(self._project, self._report) as (lecture, session):
+                    self._interrupter.check()
+                    typeset, problems = typeset_lecture(lecture, session, self._press)
+                    inputs = session.inputs()
+                    self._interrupter.check()
+                    with muted():
+                        show = self._show(typeset, problems)
+        except Exception as error:
+            problems = explain(error)
+        inputs = inputs or self._libraries_alone()
+        _tell_of(inputs, telling)
+        outdated = any(doubt.endswith("changed after Python started") for doubt in inputs.doubts)
+        return Finished(show, problems, outdated)
+
+    def _look_first(self, shown: Deck, visible: tuple[str, ...]) -> None:
+        """Sends the visible slides ahead. Whatever is wrong with them, the whole run reports.
+
+        It loads the lecture for itself: a slide that runs out of turn may draw from a generator that others share.
+        """
+        views = [frame.view for frame in shown.frames if frame.id in visible]
+        holds = {view.hold for view in views} - {None}
+        views += [frame.view for frame in shown.frames if frame.view.hold in holds]
+        if not views:
+            return
+        numbers = {frame.id: frame.number for frame in shown.frames}
+        with opened(self._project, self._report) as (lecture, _), suppress(LectureError):
+            frames = resolve_slides(lecture, [view.slide for view in views], numbers)
+            if not frames or lecture.theme.anchored() != shown.theme:
+                return
+            problems: list[Problem] = []
+            with muted():
+                typeset = self._press.typeset(replace(shown, frames=frames), problems, look=self._look)
+                if not problems:
+                    self._send(FirstLook(_json(typeset)))
+
+    def _show(self, typeset: TypesetDeck, problems: list[Problem]) -> Show | None:
+        faults = {fault.message for page in typeset.pages.values() for fault in page.faults}
+        if any(each.message not in faults for each in problems):
+            return None
+        self._shown, self._look = typeset.deck, look_of(typeset.deck.theme)
+        outlines = {
+            frame.id: [
+                (rect.left, rect.top, rect.right, rect.bottom)
+                for view in frame.views
+                for fault in typeset.pages[view].faults
+                if (rect := fault.rect)
+            ]
+            for frame in (typeset.deck.frames if problems else ())
+        }
+        data = _json(typeset)
+        self._interrupter.check()
+        html = slideshow_html(typeset).encode(errors="replace")
+        return Show(data, html, outlines, (typeset.sheet.width, typeset.sheet.height))
+
+    def _libraries_alone(self) -> compute.Inputs:
+        """The lecture did not load, perhaps because of a library that has been mended since."""
+        with compute.session(self._project.cache_dir, [self._project.folder, self._project.root]) as session:
+            return session.inputs()
+
+    def _report(self, event: compute.Event) -> None:
+        self._interrupter.check()
+        if event.kind == "started":
+            self._computing.append(event.name)
+        elif event.name in self._computing:
+            self._computing.remove(event.name)
+        if event.kind != "kept":
+            self._send(Computing(tuple(self._computing)))
+
+
+def _tell_of(inputs: compute.Inputs, telling: _Telling) -> None:
+    """Adds what only the finished run knows: files that native code read, and the source of editable libraries."""
+    for (kind, name), state in inputs.facts.items():
+        telling.note((kind, name), state)
+        if kind == "source" and (path := libraries.source_path(name)) and not is_installed(path):
+            for file in files.package_files(path):
+                telling.note(("file", file))
+
+
+def _json(typeset: TypesetDeck) -> bytes:
+    return json.dumps(slideshow_data(typeset), separators=(",", ":")).encode()
