@@ -50,15 +50,15 @@ def same_context(steps: Sequence[models.FixedContextTrace]) -> Shape:
         ("decoder output", "decoder"),
         ("$p(y_t | y_(<t), c)$", "prediction"),
     ]
-    lines = [[note(*heading) for heading in headings]]
-    pins = []
-    for t, step in enumerate(steps, 1):
-        prefix = tokens(longest, tone="decoder", current=t - 1, known=t)
+    lines = []
+    pins = [attach(note(*heading), f"table[0, {j}]", "top", gap="snug") for j, heading in enumerate(headings)]
+    for t, step in enumerate(steps):
+        prefix = tokens(longest, tone="decoder", current=t, known=t + 1)
         chance = number(step.prediction.probabilities[-1].max(), tone="prediction", bold=True)
         word = token(step.prediction.chosen[-1], tone="prediction", style="strong")
         lines.append(
             [
-                row(token(math("c"), tone="cross", style="strong"), prefix, gap="snug"),
+                row(token(math("c"), tone="cross", style="strong"), note("and"), prefix, gap="snug"),
                 vector(step.decoder.output[-1]),
                 row(word, chance, gap="snug"),
             ]
@@ -66,11 +66,11 @@ def same_context(steps: Sequence[models.FixedContextTrace]) -> Shape:
         pins += [
             arrow("context", f"table[{t}, 0]", route="curve", leave="right", enter="left", tone="cross"),
             arrow(f"table[{t}, 0]", f"table[{t}, 1]", tone="decoder"),
-            arrow(f"table[{t}, 1]", f"table[{t}, 2]", "head", tone="prediction"),
+            arrow(f"table[{t}, 1]", f"table[{t}, 2]", tone="prediction"),
         ]
     table = grid(lines, gap=("wide", "normal"), align=("center", "center", "left")).named("table")
     context = vector(steps[0].c, down=True).caption(note("one $c$", "cross")).named("context")
-    return row(context, table.anchored("[2, 0]"), gap="wide").pin(*pins)
+    return row(context, table, gap="wide").pin(*pins)
 
 
 def added_context(step: models.FixedContextTrace) -> Shape:
@@ -160,7 +160,9 @@ def target_query(step: models.FixedContextTrace) -> Shape:
         residual(box("MLP", tone="decoder", padding="tight")),
         vector(block.mlp.output[-1]).caption(md("updated $e_{i}$", i=i)),
     )
-    top = row(query, via("match", tone="decoder", dashed=True), table.anchored("[2, 0]"), message, gap="wide")
+    top = row(
+        query, via("match all", tone="decoder", dashed=True), table.anchored("[2, 0]"), message, gap="wide"
+    )
     return column(top, text("x").shown(False), stream, align="left").pin(
         attach(update, "plus", "top", gap="normal"),
         *(
@@ -230,14 +232,13 @@ def concatenated_context(step: models.FixedContextTrace) -> Shape:
         outline(f"[{width}:]", tone="cross"),
     )
     fused = vector(decoder.conditioned).caption(size(decoder.conditioned), "top")
-    places = vector(decoder.positions).caption(md("positions $p_t$"))
+    ready = vector(decoder.input).caption("decoder input")
     return row(
         joined.caption(size(step.joined)),
         "×",
         fusion.caption(math("W_F", tone="ink", size="label"), "top").caption(size(step.projection)),
         "=",
-        column(fused, "+", places, gap="tight").anchored("[0]"),
-        gap="snug",
+        flow(fused, via(md("add $p_t$")), ready, down=True).anchored("[0]"),
     )
 
 

@@ -163,7 +163,10 @@ def pooled_source(step: models.FixedContextTrace) -> Shape:
     shares = np.full(board.count, 1 / board.count)
     share = pad(md("1/{n}", n=board.count), "tight", "none").reveal("pool")
     board.fill(WEIGHT, "weight", note("share").reveal("pool"), [share] * board.count)
-    board.pins += [attach(line, f"state {j}", "right", gap="wide") for j, line in enumerate(digits)]
+    board.pins += [
+        attach(line.named(f"digits {j}"), f"state {j}", "right", gap="wide") for j, line in enumerate(digits)
+    ]
+    board.pins.append(attach(note("the same rows, as numbers"), "digits 0", "top"))
     board.pins += [arrow(f"state {j}", f"weight {j}", tone="cross", head=False) for j in range(board.count)]
     context = vector(step.c, limit=limit).reveal("pool")
     board.pins += _mixture(board, "weight", shares, context)
@@ -199,7 +202,9 @@ def kept_source(step: models.TranslatorTrace) -> Shape:
 def lookup_by_hand(step: models.TranslatorTrace, scores: models.Array, later: Sequence[str]) -> Shape:
     """Given scores, their softmax, and the mixture that it makes. `later` is a longer prefix, for its slots."""
     board, weights = _source(step.encoder), models.softmax(scores)
-    board.fill(SCORE, "score", note("score"), [number(score, tone="muted") for score in scores])
+    board.fill(
+        SCORE, "score", note("score"), [pad(number(score, tone="muted"), "tight", "none") for score in scores]
+    )
     board.fill(WEIGHT, "weight", note("weight", "cross"), _weights(weights))
     board.pins += [arrow(f"state {j}", f"score {j}", tone="line", head=False) for j in range(board.count)]
     board.pins.append(brace(f"board[{board.count}, {SCORE}:{VALUE}]", "softmax"))

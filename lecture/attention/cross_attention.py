@@ -7,7 +7,7 @@ from figures.generation import generation_step
 from truedeck import Control, Section, Slide, models
 
 from . import experiments
-from .experiments import RUNNING
+from .experiments import RUNNING, trained
 from .fixed_context import ORIGINS, PREFIX, name_the_words
 
 part = Section(
@@ -313,14 +313,15 @@ def generate(s: Slide, t: int) -> None:
 )
 def all_lookups(s: Slide, t: int) -> None:
     step_at(s, t)
-    s.values(rows=len(STEPS))
+    s.values(rows=len(STEPS), peak=trained.CROSS_ATTENTION[1].peak)
     s.figure(lookups.all_rows(experiments.translation(), t))
     s.text("Each row shows where a query read. That need not be a word-for-word alignment.")
     s.notes(
         question="Does row {t} tell us what {last} means in English?",
         answer="No. The row belongs to the query at {last}, which is busy predicting {word}; it puts {weight:.2f} on "
         "“{read}”. All {rows} rows add up to 1, even where no English word fits. Weights show what was mixed, "
-        "and are no full explanation of the choice.",
+        "and do not fully explain the choice. The peaks are alike because our training penalised weights "
+        "above {peak}.",
         cue="Name both axes. Read the outlined row from {last}, over its darkest cell, to {word}.",
     )
 

@@ -163,7 +163,9 @@ def add_context(s: Slide) -> None:
 def add_position(s: Slide) -> None:
     step = third_step(s)
     word, place, total = step.decoder.embeddings[-1], step.decoder.positions[-1], step.decoder.input[-1]
-    k = int(total.argmax())
+    # The class adds the marked column aloud, so take one in which rounding does not show.
+    slip = np.abs(word.round(2) + step.u.round(2) + place.round(2) - total.round(2))
+    k = int(np.where(np.isclose(slip, 0), np.abs(word * step.u * place), -1).argmax())
     s.values(k=k + 1, e=word[k], u=step.u[k], place=place[k], total=total[k])
     s.claim(np.allclose(word + step.u + place, total), "the input is the sum of three terms")
     s.figure(conditioning.added_position(step, k))
