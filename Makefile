@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 LECTURES := $(filter-out lecture/pretrained lecture/_%,$(wildcard lecture/*))
 
-.PHONY: all pdf figures html pretrained check test lint bench pictures clean help $(LECTURES)
+.PHONY: all pdf figures html pretrained check test lint bench docs clean help $(LECTURES)
 
 all: $(LECTURES) ## Build every lecture into build/
 
@@ -39,8 +39,8 @@ lint: .venv/installed-for-tests ## Run ruff, mypy and import-linter
 bench: .venv/installed-for-tests ## Time builds beside Marp (needs Node and Chromium)
 	$(BIN)/python -m tests.bench $(BENCH)
 
-pictures: .venv/installed-for-tests ## Redraw the pictures of the docs and the golden pictures of the tests
-	$(BIN)/pytest tests/lectures/test_pictures.py --regenerate
+docs: .venv/installed-for-tests ## Regenerate the references, the gallery and their golden pictures
+	$(BIN)/pytest tests/docs/test_generated.py --regenerate
 
 clean: .venv/installed ## Remove what builds wrote, and empty the cache
 	$(BIN)/truedeck clean --outputs

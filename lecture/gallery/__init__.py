@@ -3,15 +3,22 @@
 from collections.abc import Callable
 
 from truedeck import Lecture, Slide
-from truedeck.draw import Shape
+from truedeck.draw import Shape, code, row
 
 from . import examples
 
 lecture = Lecture("The drawing kit", subtitle="Each figure beside the code that draws it")
 
 for example in examples.ALL:
+    title, _, remark = (example.__doc__ or "").partition("\n")
 
-    @lecture.slide(example.__doc__ or "", id=example.__name__.replace("_", "-"), args=[example])
-    def show(s: Slide, example: Callable[[], Shape]) -> None:
-        s.figure(example())
-        s.worked("the inputs are given or drawn at random")
+    @lecture.slide(title.rstrip("."), id=example.__name__.replace("_", "-"), args=[example, remark.strip()])
+    def show(s: Slide, example: Callable[[], Shape], remark: str) -> None:
+        s.worked("the inputs are given, or drawn at random")
+        s.figure(row(code(example, body=True), example(), gap="wide"))
+        s.text(remark)
+        s.notes(
+            question="Which line of the code decides the sizes?",
+            answer="None. Sizes come from the measured text and from the room on the stage.",
+            cue="Read the code, then find each of its calls in the picture.",
+        )

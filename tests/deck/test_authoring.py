@@ -187,4 +187,4 @@ def test_the_guide_is_generated(desk):
         """)
     guide = (desk.build().folder / "GUIDE.md").read_text(encoding="utf-8")
     assert "## Route\n\nSkip frame [3](slides.html#t)." in guide
-    assert "| 0–5 | 1–1 | I · One | a \\| b |\n| 5–15 | 2–3 | II · Two |  |" in guide
+    assert "| 0–5 | 1 | I · One | a \\| b |\n| 5–15 | 2–3 | II · Two |  |" in guide

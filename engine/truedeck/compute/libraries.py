@@ -17,6 +17,7 @@ from truedeck.compute.places import ENGINE, in_site_packages, is_installed
 
 # A lecture's experiments use these parts alone, so edits to the rest of the engine retrain nothing.
 _ENGINE_PARTS = {
+    "probing": "truedeck.probing",
     "models": "truedeck.models",
     **dict.fromkeys(("compute", "computed", "together", "problems", "LectureError"), "truedeck.compute"),
 }

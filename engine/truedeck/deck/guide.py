@@ -39,5 +39,12 @@ class Guide(Writer):
             if part.minutes and not part.appendix:
                 minutes = f"{format_number(clock)}–{format_number(clock + part.minutes)}"
                 clock += part.minutes
-            rows.append((minutes, f"{numbers[0]}–{numbers[-1]}", part.heading, part.purpose))
+            rows.append(
+                (
+                    minutes,
+                    "–".join(map(str, dict.fromkeys((numbers[0], numbers[-1])))),
+                    part.heading or "Opening",
+                    part.purpose,
+                )
+            )
         self.table(("Minutes", "Frames", "Part", "Purpose"), rows)

@@ -146,7 +146,7 @@ def _positions(words: Iterable[object] | int, tone: str, result: bool = False) -
 def _body(name: str, tone: str, allowed: Numbers) -> Shape:
     squares = mask(allowed, tone=tone, small=True)
     assert isinstance(squares, Cells)
-    side = min(20, 84 / len(allowed))
+    side = min(20, 96 / len(allowed))
     squares = Cells(squares.values, "mask", (side, side), tone, tips=False)
     return box(
         column(as_shape(name, face="bold"), pad(squares, "none", "hair"), gap="hair"),

@@ -89,6 +89,12 @@ def plane(
         near = [other for other in spots if 0 < math.dist(other, spot) < 70]
         passing = (_nearest(spot, *line.points) for line in lines[2:])
         near += [point for point in passing if 1 < math.dist(point, spot) < 40]
+        if arrows:  # An arrow may go on past this point, along the same line.
+            near += [
+                other
+                for other in spots
+                if other != spot and math.dist(_nearest(spot, origin, other), spot) < 8
+            ]
         side = _free_side(spot, [*others, *on_axes, *near])
         marks.append(
             dot(tone=each, size=2 if arrows else 14).caption(as_shape(name, size="label"), side, tone=each)

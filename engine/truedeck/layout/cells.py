@@ -114,7 +114,7 @@ def fill_of(shape: Cells, value: float, limit: float, theme: Theme) -> str:
         return theme.color(shape.tone, 0.06 + 0.94 * share)
     # On a straight scale, one large feature would leave all the others grey.
     full = theme.color("negative" if value < 0 else "positive")
-    return mix(theme.color("muted", 0.08), full, share if shape.texts else share**0.6)
+    return mix(theme.color("muted", 0.08), full, share if shape.texts and shape.texts[0][0] else share**0.6)
 
 
 def _paint_values(canvas: Canvas, shape: Cells, rects: Sequence[Rect], look: Look, context: Context) -> None:

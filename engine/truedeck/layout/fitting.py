@@ -14,6 +14,8 @@ from truedeck.layout.scene import Measure, Setting
 from truedeck.theme import DENSITIES, Density, Theme
 
 _MOST_STRETCH = (2.6, 2.2)
+_BREATH = 24
+"""The height that stretching leaves free, so that a figure does not crowd the title and the takeaway."""
 
 
 def settings_in(figures: Iterable[Shape]) -> Iterator[Setting]:
@@ -76,17 +78,18 @@ def fitted(variants: Sequence[Shape], stage: Rect, context: Context) -> list[Blo
         return blocks
 
     widest, _ = attempt(used.density, _MOST_STRETCH)
-    if fits(widest):
+    room = (stage.width, stage.height - _BREATH)
+    if all(size <= most for size, most in zip(_size(widest), room, strict=True)):
         return widest
     # Size grows with stretch in straight pieces, so two secant steps come close.
     stretch = (1.0, 1.0)
     for _step in range(2):
-        room, start, end = (stage.width, stage.height), _size(blocks), _size(widest)
+        start, end = _size(blocks), _size(widest)
         across, down = (
             most
             if end[axis] <= room[axis] + 0.5
             else stretch[axis]
-            + (most - stretch[axis]) * max(0, room[axis] - start[axis]) / (end[axis] - start[axis])
+            + (most - stretch[axis]) * max(0, room[axis] - start[axis]) / (end[axis] - start[axis] or 1)
             for axis, most in enumerate(_MOST_STRETCH)
         )
         if abs(across - stretch[0]) + abs(down - stretch[1]) < 0.03:

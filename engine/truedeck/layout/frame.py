@@ -131,7 +131,7 @@ class _Frame:
         """Sets what stands between the body and the footer, and returns where the body ends."""
         bottom = float(_BODY_BOTTOM)
         if self.screen.outline:
-            return self._outline(bottom) - 28
+            return self._outline(bottom - 14) - 20
         for note in reversed(self.screen.footnotes):
             block = self.minor(note, 1)
             bottom -= block.bounds.height
@@ -147,7 +147,6 @@ class _Frame:
                 f"{numeral}\n{name}".strip() if named else numeral or name[:1],
                 LEAST_LABEL,
                 "ink" if here else "muted",
-                "bold" if here else "regular",
                 wrap=(pitch - 12) / stage,
             )
             for numeral, name, here in outline

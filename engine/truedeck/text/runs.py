@@ -19,7 +19,7 @@ class Run(NamedTuple):
 
 class Paragraph(NamedTuple):
     runs: tuple[Run, ...]
-    kind: Literal["text", "item", "heading", "equation", "code"] = "text"
+    kind: Literal["text", "item", "heading", "equation", "code", "typst"] = "text"
     depth: int = 0
     """How deep an item is nested, from 0, or a heading's level."""
     number: int | None = None

@@ -120,7 +120,13 @@ class Labels:
             self._faults[settings[0]] = self._refusal(settings[0], error)
             return {}
         assert isinstance(svg, bytes)
-        return dict(zip(settings, outlines.read_outlines(svg), strict=True))
+        made = dict(zip(settings, outlines.read_outlines(svg), strict=True))
+        for setting in [each for each, outline in made.items() if '="url(#' in outline.svg]:
+            self._faults[setting] = (
+                "raw Typst cannot have gradients or tilings; export it as PDF, for image()"
+            )
+            del made[setting]
+        return made
 
     def _refusal(self, setting: Setting, error: "typst.TypstError") -> str:
         runs = [] if isinstance(setting.content, str) else [run for p in setting.content for run in p.runs]

@@ -33,6 +33,8 @@ def _paragraph(paragraph: Paragraph, toned: bool) -> str:
     if paragraph.kind == "equation":
         source = paragraph.runs[0].text
         return f"maths({quoted(source)}, {quoted(spoken(source) or 'equation')}, block: true)"
+    if paragraph.kind == "typst":
+        return f"markup({quoted(paragraph.runs[0].text)})"
     if paragraph.kind == "code":
         return f"raw({quoted(paragraph.runs[0].text)}, block: true)"
     runs = [_run(run, toned) for run in paragraph.runs if run.text]
