@@ -1,0 +1,70 @@
+"""The shipped lectures, built in a copy of the course."""
+
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+from tests.bench import decks
+from tests.bench.table import Row
+from tests.bench.timing import TRUEDECK, Cost, repeated, run
+
+ROOT = Path(__file__).parents[2]
+# The pretrained lecture downloads its models.
+SHIPPED = sorted(
+    each.parent.name for each in ROOT.glob("lecture/*/__init__.py") if each.parent.name != "pretrained"
+)
+_TITLE = r'\.slide\(\s*"[^"]*"'
+_EXTRAS = {
+    **{f"--with {name}": 2 for name in ("handout", "notes", "quiz", "pdfpc")},
+    "--with pptx": 10,
+    "--audience students": 2,
+}
+_turns = count()
+
+
+def measure(scratch: Path, names: Sequence[str], repeats: int) -> Iterator[Row]:
+    for name in names:
+        course, has_goals = _copy(scratch, name), name == "attention"
+        cold = _build(course, name)
+        edited = repeated(repeats, lambda _, course=course, name=name: _build(course, name, edit=True))
+        yield Row(f"{name}: cold build", cold.seconds, "s", at_most=45 if has_goals else None)
+        yield Row(f"{name}: cold build, peak memory", cold.megabytes, "MB")
+        yield Row(f"{name}: wording edit", edited.seconds, "s", at_most=2 if has_goals else None)
+        yield Row(f"{name}: wording edit, peak memory", edited.megabytes, "MB")
+        size = (course / "build" / name / "slides.html").stat().st_size / 1e6
+        yield Row(f"{name}: slideshow", size, "MB", at_most=3 if has_goals else None)
+
+
+def measure_extras(scratch: Path, name: str) -> Iterator[Row]:
+    """Each is a build after a wording edit, less the same build without it."""
+    course = _copy(scratch, name)
+    _build(course, name)
+    plain = repeated(3, lambda _: _build(course, name, edit=True))
+    for option, goal in _EXTRAS.items():
+        # The student copy is a build of its own, which comes on top of the teacher's.
+        without = 0 if "students" in option else plain.seconds
+        added = _build(course, name, *option.split(), edit=True).seconds - without
+        yield Row(f"{name}: `{option}` adds", added, "s", at_most=goal)
+
+
+def _copy(scratch: Path, name: str) -> Path:
+    """Each lecture has its own, so that none finds another's results in the cache."""
+    course = scratch / name
+    if not course.exists():
+        for folder in ("lecture", "figures"):
+            shutil.copytree(ROOT / folder, course / folder, ignore=shutil.ignore_patterns("__pycache__"))
+        (course / "pyproject.toml").touch()
+    return course
+
+
+def _build(course: Path, name: str, *options: str, edit: bool = False) -> Cost:
+    lecture = course / "lecture" / name
+    if edit:
+        sources = sorted(lecture.glob("*.py"))
+        file = next((each for each in sources if re.search(_TITLE, each.read_text(encoding="utf-8"))), None)
+        if file is None:
+            raise SystemExit(f"{name} has no slide whose title could be edited.")
+        decks.replace(file, _TITLE, f'.slide("Wording {next(_turns)}"')
+    return run(course, [TRUEDECK, "build", lecture, *options])
