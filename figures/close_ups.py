@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from figures.cls_token import blank_network
-from figures.sentence_readouts import size_of
+from figures.cls_token import blank_layer, output_layer, wired
+from figures.pictograms import centred
 from figures.whole_input import embedding_names
 from truedeck import models
 from truedeck.draw import (
     Shape,
     arrow,
+    attach,
     bars,
     box,
     brace,
@@ -33,25 +34,32 @@ from truedeck.draw import (
 
 
 def cross_shapes(step: models.TranslatorTrace) -> Shape:
-    """Both matrix products of cross-attention, with the real tensors."""
+    """Both matrix products of cross-attention, over the weights between them. Every size is a real tensor's."""
     head = step.decoder.block.cross_attention.head
-
-    def sized(shape: Shape, values: models.Array, name: str, tone: str) -> Shape:
-        return shape.caption(math(name, size="label"), "top", tone=tone).caption(size_of(values), tone=tone)
-
-    weights = matrix(head.weights, digits=1).pin(outline("[-1]"))
-    return row(
-        sized(vector(head.q, rows=step.decoder.tokens), head.q, "Q = D W_Q", "decoder"),
+    products = row(
+        tensor(head.q, math("Q = D W_Q"), tone="decoder"),
         "×",
-        sized(vector(head.k.T), head.k.T, "K^top = (E W_K)^top", "encoder"),
-        via(md("scale,\\\nsoftmax", align="center")),
-        sized(weights, head.weights, '"weights" A', "cross"),
+        tensor(head.k.T, math("K^top = (E W_K)^top")),
+        via("scale, softmax"),
+        tensor(head.weights, "weights", tone="cross").named("shape"),
         "×",
-        sized(vector(head.v), head.v, "V = E W_V", "encoder"),
+        tensor(head.v, math("V = E W_V")),
         "=",
-        sized(vector(head.messages).pin(outline("[-1]")), head.messages, '"messages" c_t', "cross"),
-        gap="tight",
+        tensor(head.messages, md("messages $c_t$"), tone="cross").pin(outline("[-1]")),
     )
+    columns = [text(word, tone="encoder") for word in step.encoder.tokens]
+    rows = [text(word, tone="decoder") for word in step.decoder.tokens]
+    weights = matrix(head.weights, rows=rows, columns=columns).pin(
+        outline("[-1]"),
+        brace("", md("a row for each\\\ntarget query"), "left", tone="decoder"),
+        attach(
+            md("each row adds up to 1\\\nover the source words", size="small", tone="encoder"),
+            "",
+            "right",
+            gap="snug",
+        ),
+    )
+    return column(products, weights.named("weights"), gap="tight").pin(arrow("shape", "weights", dashed=True))
 
 
 def prepended_slot(step: models.FixedContextTrace) -> Shape:
@@ -121,7 +129,7 @@ def shifted_rows(
             [side("loss $-log p$"), *heights],
         ],
         gap=("normal", "snug"),
-        align=["right", *["center"] * n],
+        align=["right", *centred(n)],
         equal=True,
     ).pin(
         *(arrow(f"[0, {t}]", f"[2, {t}]", tone="decoder") for t in range(1, n + 1)),
@@ -135,41 +143,28 @@ def shifted_rows(
 
 def kinds_of_head(d: int, heads: int, labels: Sequence[str]) -> Shape:
     """Attention heads inside a block, and a task head after the last block."""
-    lanes = column(
-        *(
-            flow(
-                box(f"head {h + 1}", math("W_Q, W_K, W_V", size="small"), tone="encoder", padding="tight"),
-                tensor((d // heads, 1)),
-            )
-            for h in range(heads)
-        ),
-        gap="snug",
-    ).named("heads")
-    attention = row(
-        tensor((d, 1), math("e_i")).named("e"),
-        lanes,
-        tensor((d, 1), math("Delta e_i")).named("update"),
-        gap="wide",
-    ).pin(
-        *(arrow("e", f"heads[{h}][0]", route="curve", leave="right", enter="left") for h in range(heads)),
-        *(
-            arrow(f"heads[{h}][1]", "update", route="curve", leave="right", enter="left")
-            for h in range(heads)
-        ),
+    lanes = (
+        flow(
+            box(f"head {h + 1}", math("W_Q, W_K, W_V", size="small"), tone="encoder", padding="tight"),
+            via("message"),
+            box(blank_layer(d // heads), tone="encoder", style="outline", padding="tight"),
+        )
+        for h in range(heads)
     )
-    task = blank_network(d, ends=[token(label, tone="prediction") for label in labels])
-    return flow(
-        panel(
-            column(attention, md("In every block: messages, joined, then $W_O$", size="small"), gap="snug"),
-            "Attention heads",
-            tone="encoder",
+    attention = row(
+        blank_layer(d).caption(math("e_i"), "top", tone="ink"),
+        flow(
+            row(column(*lanes, gap="tight").named("heads").pin(brace("", side="right"))),
+            via(md("join, $W_O$")),
+            blank_layer(d).caption(math("Delta e_i"), "top", tone="ink"),
         ),
-        via("readout"),
-        panel(
-            column(task, text("At the end: a score for each label", size="small"), gap="snug"),
-            "Task head",
-            tone="prediction",
-        ),
+        gap="wide",
+    ).pin(*(arrow("[0]", f"heads[{h}][0]", route="curve", leave="right", enter="left") for h in range(heads)))
+    task = wired(blank_layer(d).caption(math('e_"CLS"'), "top", tone="ink"), output_layer(labels))
+    return row(
+        panel(attention, "Attention heads: in every block", tone="encoder"),
+        panel(task, "Task head: at the end", tone="prediction"),
+        gap="snug",
     )
 
 
@@ -183,9 +178,11 @@ def contents() -> Shape:
         "Shifted\\\ntargets\\\n[frame {loss}](muted)": column(
             tokens(["a", "b", "c"], tone="decoder"), tokens(["b", "c", "d"], tone="prediction"), gap="tight"
         ),
-        "Two kinds\\\nof head\\\n[frame {heads}](muted)": blank_network(5, 3),
+        "Two kinds\\\nof head\\\n[frame {heads}](muted)": wired(blank_layer(5), blank_layer(3, "prediction")),
         "One lookup\\\nby hand\\\n[frame {by_hand}](muted)": math(
             "sum_j alpha_j v_j", tone="cross", size="large"
         ),
     }
-    return grid([sketches.values(), [md(label, align="center") for label in sketches]])
+    return grid(
+        [sketches.values(), [md(label, align="center") for label in sketches]], gap=("normal", "snug")
+    )

@@ -1,30 +1,31 @@
 """The [CLS] token: its row of the embedding table, how that row learns, and the classifier that reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, product
 
 import numpy as np
 
 from truedeck import models
 from truedeck.draw import (
+    Label,
     Shape,
     arrow,
     attach,
     bars,
     box,
+    brace,
     column,
     dot,
     flow,
-    gradient_lane,
     grid,
     math,
     matrix,
     md,
     number,
     outline,
+    pad,
     plus,
     row,
-    tensor,
     text,
     token,
     vector,
@@ -32,15 +33,13 @@ from truedeck.draw import (
 )
 
 
-def blank_network(*sizes: int, ends: Sequence[Shape] = ()) -> Shape:
-    """Layers of neurons without activations. `ends` stand for the last layer's neurons."""
-    layers = [
-        column(*[dot(tone="encoder" if i == 0 else "muted", size=17)] * size, gap="tight")
-        for i, size in enumerate(sizes)
-    ]
-    if ends:
-        layers.append(column(*ends, gap="snug", equal=True))
-    counts = [len(layer.children) for layer in layers]
+def blank_layer(size: int, tone: str = "encoder") -> Shape:
+    """Neurons without activations."""
+    return column(*[dot(tone=tone, size=17)] * size, gap="tight")
+
+
+def wired(*layers: Shape) -> Shape:
+    """Columns side by side, with a wire from each item of one to each item of the next."""
     wires = (
         arrow(
             f"[{k}][{i}]",
@@ -51,10 +50,16 @@ def blank_network(*sizes: int, ends: Sequence[Shape] = ()) -> Shape:
             tone="line",
             head=False,
         )
-        for k, (left, right) in enumerate(pairwise(counts))
-        for i, j in product(range(left), range(right))
+        for k, (left, right) in enumerate(pairwise(layers))
+        for i, j in product(range(len(left.children)), range(len(right.children)))
     )
     return row(*layers, gap="wide").pin(*wires)
+
+
+def output_layer(labels: Iterable[Label]) -> Shape:
+    """Output neurons, each with its label or score."""
+    neuron = dot(tone="prediction", size=17)
+    return column(*(neuron.caption(label, "right", tone="prediction") for label in labels), gap="snug")
 
 
 def table_lookup(encoder: models.StackTrace) -> Shape:
@@ -111,42 +116,41 @@ def table_lookup(encoder: models.StackTrace) -> Shape:
     )
 
 
-def forward_and_back(shares: models.Array, labels: Sequence[str], truth: int, sizes: Sequence[int]) -> Shape:
-    """From the table row to the loss of the probabilities `shares`, and the gradients' way back."""
-    upright = (sizes[0], 1)
+def forward_and_back(trace: models.TopicTrace, shares: Sequence[float], truth: int) -> Shape:
+    """From the table row to the loss of `shares`, and the gradients' way back. `trace` gives only the sizes."""
+    labels, (d, hidden) = trace.prediction.labels, trace.W_1.shape
+    classifier = wired(
+        blank_layer(d),
+        blank_layer(hidden, "muted"),
+        blank_layer(len(labels), "prediction"),
+    )
+    chart = bars(shares, labels, tone="prediction", limit=1, short=True)
+    forward = [
+        blank_layer(d).caption("[CLS] row", "top", tone="encoder"),
+        box("Encoder", tone="encoder"),
+        classifier.caption(md('updated $e_"CLS"$ → classifier'), "top"),
+        box("softmax", padding="tight"),
+        chart.caption(md("prediction $hat(y)$"), "top", tone="prediction"),
+    ]
+    error = np.array(shares) - np.eye(len(labels))[truth]
+    back = [
+        box(math(label), tone="gradient", padding="tight")
+        for label in ('nabla_"row"', 'nabla_"encoder"', 'nabla_"classifier"', "hat(y) - y")
+    ]
+    back[-1] = back[-1].caption(md("{error:.2f}", error=error), tone="gradient")
     loss = box(
-        math("L = -log {p:.1f}", p=shares[truth]),
-        number(-np.log(shares[truth]), 3, bold=True),
+        md("$-log {p:.1f} approx$ **{loss:.3f}**", p=shares[truth], loss=-np.log(shares[truth])),
         tone="prediction",
-    )
-    forward = flow(
-        tensor(upright, "[CLS] row").named("row"),
-        box("Encoder", tone="encoder").named("encoder"),
-        tensor(upright, math('e_"CLS"')),
-        blank_network(*sizes).caption("classifier", "top").named("classifier"),
-        via("softmax"),
-        bars(shares, labels, tone="prediction", limit=1, short=True)
-        .caption(math("hat(y)", size="label"), "top", tone="prediction")
-        .named("shares"),
-        loss.named("loss"),
-    ).pin(
-        attach(token("the words").named("words"), "encoder", "top", gap="normal"),
-        arrow("words", "encoder"),
-        attach(
-            md("$y$ = {label}", label=labels[truth], size="small").named("label"), "loss", "top", gap="normal"
-        ),
-        arrow("label", "loss"),
-    )
-    error = shares - np.eye(len(shares))[truth]
-    return gradient_lane(
-        forward,
-        {
-            "loss": md("gradients"),
-            "shares": md("at the scores:\\\n{error:.2f}", error=error, align="center"),
-            "classifier": math('nabla_"classifier" L'),
-            "encoder": math('nabla_"encoder" L'),
-            "row": math('nabla_"row" L'),
-        },
+        style="strong",
+    ).caption(md("true label $y$: {label}", label=labels[truth]), tone="prediction")
+    steps = range(len(back))
+    return grid([forward, [*back, loss]]).pin(
+        attach(token("words").named("words"), "[0, 1]", "top", gap="normal"),
+        arrow("words", "[0, 1]"),
+        *(arrow(f"[0, {i}]", f"[0, {i + 1}]") for i in steps),
+        arrow("[0, -1]", "[1, -1]", "loss"),
+        *(arrow(f"[1, {i + 1}]", f"[1, {i}]", tone="gradient", dashed=True) for i in steps),
+        brace("[1, 0:3]", "the optimizer then updates all three", tone="gradient"),
     )
 
 
@@ -157,8 +161,13 @@ def row_step(step: models.RowUpdate, traces: Sequence[models.TopicTrace]) -> Sha
     passes = grid(
         (
             [
-                box(" ".join(trace.encoder.tokens), tone="encoder", padding="tight"),
-                vector(trace.readout).caption(md('updated $e_"CLS"$')) if i else vector(trace.readout),
+                box(
+                    text("Encoder", bold=True, size="small"),
+                    " ".join(trace.encoder.tokens),
+                    tone="encoder",
+                    padding="tight",
+                ),
+                vector(trace.readout).caption(md('updated $e_"CLS"$')),
                 text(trace.prediction.chosen[0], tone="prediction", bold=True),
             ]
             for i, trace in enumerate(traces)
@@ -174,14 +183,9 @@ def row_step(step: models.RowUpdate, traces: Sequence[models.TopicTrace]) -> Sha
             for i in range(len(traces))
         )
     )
-    return grid(
-        [
-            [text("Training: one step moves the row", tone="gradient", bold=True)],
-            [numbers],
-            [text("Encoding: each sentence starts from the same row", tone="encoder", bold=True)],
-            [shared],
-        ],
-        gap=("normal", "snug"),
+    return column(
+        pad(numbers, "none").heading("Training: one step moves the row", tone="gradient"),
+        shared.heading("Encoding: each sentence starts from the same row", tone="encoder"),
         align="left",
     )
 
@@ -191,8 +195,10 @@ def identity_to_label(trace: models.TopicTrace, logits: Sequence[int]) -> Shape:
     encoder = trace.encoder
     size, d = encoder.table.shape
     one_hot = vector(np.eye(size)[encoder.ids[0]], down=True, small=True, limit=1)
-    network = blank_network(
-        d, len(trace.hidden), ends=[token(number(z, 0), tone="prediction") for z in logits]
+    network = wired(
+        blank_layer(d),
+        blank_layer(len(trace.hidden), "muted"),
+        output_layer(number(z, 0, size="label", bold=True) for z in logits),
     )
     shares = bars(
         models.softmax(logits), trace.prediction.labels, digits=3, tone="prediction", limit=1, short=True

@@ -5,7 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from truedeck import models
-from truedeck.draw import Shape, arrow, bars, grid, math, md, number, plane, row, text, token, weighted_sum
+from truedeck.draw import (
+    Shape,
+    arrow,
+    attach,
+    bars,
+    grid,
+    math,
+    md,
+    number,
+    pad,
+    plane,
+    row,
+    text,
+    token,
+    weighted_sum,
+)
 
 
 def _keys(count: int) -> list[Shape]:
@@ -26,7 +41,12 @@ def _bars(values: models.Array, digits: int, tone: str, limit: float | None = No
 def exponentials(scores: Sequence[float]) -> Shape:
     """One query's score with each key, and the exponential of each."""
     powers, count = np.exp(scores), len(scores)
-    lines = zip(_keys(count), (number(score, 1) for score in scores), _bars(powers, 3, "cross"), strict=True)
+    lines = zip(
+        _keys(count),
+        (pad(number(score, 1), "snug", "none") for score in scores),
+        _bars(powers, 3, "cross"),
+        strict=True,
+    )
     table = grid(
         [
             [
@@ -53,7 +73,7 @@ def exponentials(scores: Sequence[float]) -> Shape:
 def normalised(scores: Sequence[float]) -> Shape:
     """Each exponential over their total, and the weight that this gives."""
     powers, weights = np.exp(scores), models.softmax(scores)
-    shares = [md("{power:.3f} ÷ [{total:.3f}](cross)", power=power, total=powers.sum()) for power in powers]
+    shares = [md("{power:.6f} ÷ [{total:.6f}](cross)", power=power, total=powers.sum()) for power in powers]
     lines = zip(
         _keys(len(scores)),
         (number(score, 1) for score in scores),
@@ -83,4 +103,8 @@ def mixture(scores: Sequence[float], values: Sequence[Sequence[float]]) -> Shape
         tone=[*["encoder"] * count, "cross"],
         links=[(j, count, weight) for j, weight in enumerate(weights)],
     )
-    return row(weighted_sum(weights, values, scores=scores), points, gap="wide")
+    names = (
+        attach(text(name, tone="muted", size="small"), f"[0, {i + 1}]", "top", gap="hair")
+        for i, name in enumerate(["score", "weight", "value", "product"])
+    )
+    return row(weighted_sum(weights, values, scores=scores).pin(*names), points, gap="wide")

@@ -1,6 +1,7 @@
 """From an encoder's rows to what a task reads: their shapes, their mean, and the [CLS] row."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from truedeck import models
 from truedeck.draw import (
@@ -12,7 +13,6 @@ from truedeck.draw import (
     box,
     brace,
     column,
-    flow,
     grid,
     math,
     matrix,
@@ -28,10 +28,10 @@ from truedeck.draw import (
 )
 
 
-def size_of(values: models.Array) -> Shape:
-    """A matrix's shape as a label. A vector is one row."""
+def size_of(values: models.Array, name: str) -> Shape:
+    """A matrix's name and shape as a label. A vector is one row."""
     rows, columns = values.reshape(-1, values.shape[-1]).shape
-    return md("{rows} × {columns}", rows=rows, columns=columns)
+    return md("{name}: **{rows} × {columns}**", name=name, rows=rows, columns=columns)
 
 
 def topic_bars(trace: models.TopicTrace) -> Shape:
@@ -43,19 +43,27 @@ def any_length(traces: Sequence[models.TopicTrace]) -> Shape:
     """Sentences of different lengths, each brought down to the one row that the classifier takes."""
     lines = (
         [
-            vector(trace.encoder.output, rows=trace.encoder.tokens).caption(size_of(trace.encoder.output)),
+            vector(trace.encoder.output, rows=trace.encoder.tokens).caption(
+                size_of(trace.encoder.output, "outputs")
+            ),
             box("readout", tone="encoder", style="strong"),
-            vector(trace.readout).caption(size_of(trace.readout)),
+            vector(trace.readout).caption(size_of(trace.readout, "one row")),
+            box("task head", tone="prediction"),
             topic_bars(trace),
         ]
         for trace in traces
     )
-    return grid(lines, gap=("wide", "snug")).pin(
-        *(
-            arrow(f"[{i}, {j}]", f"[{i}, {j + 1}]", "head" if j == 2 else None)
-            for i in range(len(traces))
-            for j in range(3)
-        )
+    return grid(lines, gap=("normal", "snug")).pin(
+        *(arrow(f"[{i}, {j}]", f"[{i}, {j + 1}]") for i in range(len(traces)) for j in range(4))
+    )
+
+
+def _classified(table: Shape, trace: models.TopicTrace, side: Literal["top", "bottom"]) -> Shape:
+    """The topic beside a table whose part `readout`, at that side, goes through the task head."""
+    return row(table, topic_bars(trace).named("topic"), gap="normal").pin(
+        attach(box("task head", tone="prediction").named("head"), "readout", "right", gap="wide"),
+        arrow("readout", "head"),
+        arrow("head", "topic[:, 1]", leave="right", enter=side),
     )
 
 
@@ -65,13 +73,11 @@ def mean_pooling(trace: models.TopicTrace) -> Shape:
     limit = float(abs(states).max())
     rows = matrix(states, rows=trace.encoder.tokens, limit=limit).pin(outline("[:, 0]"))
     mean = matrix(trace.readout, rows=[text("mean", bold=True)], limit=limit).pin(outline("[0, 0]"))
-    pooled = column(rows.caption(size_of(states), "right").named("rows"), mean.named("mean")).pin(
-        *(arrow(f"rows[:, {j}]", f"mean[0, {j}]", tone="encoder") for j in range(states.shape[1])),
-        attach(md("1 × {d}", d=states.shape[1], tone="muted", size="small").named("size"), "mean", "right"),
-    )
-    return row(
-        pooled, topic_bars(trace).heading("Topic", tone="prediction").named("topic"), gap="normal"
-    ).pin(arrow("size", "topic", "task head", leave="right", enter="bottom", label_side="bottom"))
+    pooled = column(
+        rows.caption(size_of(states, "encoder output"), "top").named("rows"),
+        mean.caption(size_of(trace.readout, "readout")).named("readout"),
+    ).pin(*(arrow(f"rows[:, {j}]", f"readout[0, {j}]", tone="encoder") for j in range(states.shape[1])))
+    return _classified(pooled, trace, "bottom")
 
 
 def rows_and_columns(encoder: models.StackTrace, at: int) -> Shape:
@@ -82,13 +88,12 @@ def rows_and_columns(encoder: models.StackTrace, at: int) -> Shape:
         brace("", md("$d$ = **{d}** features", d=d, size="label"), "top", tone="encoder"),
         outline(f"[{at}]"),
         attach(
-            md("one row: $e_{i}$,\\\nall of {word}", i=at + 1, word=encoder.tokens[at], tone="prediction"),
+            md("one row: $e_{i}$,\\\nfor {word}", i=at + 1, word=encoder.tokens[at], tone="prediction"),
             f"[{at}]",
             "right",
             gap="snug",
         ),
-        outline("[:, 1]", tone="ink", dashed=True),
-        attach("one column: one feature", "[:, 1]", gap="snug"),
+        brace("[:, 3]", text("one column: the same feature at every position", size="label"), tone="ink"),
     )
 
 
@@ -96,19 +101,14 @@ def selected_row(trace: models.TopicTrace) -> Shape:
     """The first of the encoder's rows is kept whole, and goes on to the task head."""
     states = trace.encoder.output
     limit = float(abs(states).max())
-    every = matrix(states, rows=trace.encoder.tokens, digits=1, limit=limit).pin(outline("[0]"))
-    kept = matrix(trace.readout, digits=1, limit=limit).pin(outline("[0]"))
-    n, d = states.shape
-    return flow(
-        every.caption(md("encoder output: **{n} × {d}**", n=n, d=d), "top", tone="ink").anchored("[0]"),
-        via("select", tone="prediction"),
-        flow(
-            kept.caption(md('updated $e_"CLS"$: **1 × {d}**', d=d), "top", tone="ink"),
-            box("task head", tone="prediction"),
-            topic_bars(trace),
-            down=True,
-        ).anchored("[0]"),
+    rows = matrix(states, rows=trace.encoder.tokens, digits=1, limit=limit).pin(outline("[0]"))
+    kept = matrix(trace.readout, rows=[math('e_"CLS"')], digits=1, limit=limit)
+    selected = column(
+        kept.caption(size_of(trace.readout, "readout"), "top").named("readout"),
+        via("select", tone="prediction", backward=True),
+        rows.caption(size_of(states, "encoder output")),
     )
+    return _classified(selected, trace, "top")
 
 
 def application(

@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from figures.pictograms import centred
 from truedeck import models
 from truedeck.draw import (
     Label,
@@ -22,6 +23,7 @@ from truedeck.draw import (
     md,
     number,
     outline,
+    pad,
     plus,
     ribbon,
     row,
@@ -59,7 +61,7 @@ def all_to_all(words: Sequence[str]) -> Shape:
         brace("out", side="right", tone="encoder"),
     )
     forks = (arrow("[0]", f"uses[{i}]", route="curve", leave="right", enter="left") for i in range(2))
-    return row(wired, uses, gap="wide").pin(*forks)
+    return row(row(wired), uses, gap="wide").pin(*forks)
 
 
 def lifted_mask(words: Sequence[str]) -> Shape:
@@ -70,7 +72,7 @@ def lifted_mask(words: Sequence[str]) -> Shape:
     def side(allowed: models.Array, name: str, tone: str) -> Shape:
         cells = mask(allowed, rows=rows, columns=range(1, n + 1), tone=tone).pin(outline("[0]"))
         count = md("{count} of {pairs} readings allowed", count=int(allowed.sum()), pairs=allowed.size)
-        return cells.caption(count).heading(name, tone=tone)
+        return pad(cells.caption(count).heading(name, tone=tone), "snug", "none")
 
     return flow(
         side(np.tri(n), "Causal", "decoder"), via("lift the mask"), side(np.ones((n, n)), "Full", "encoder")
@@ -117,7 +119,7 @@ def first_message(encoder: models.StackTrace) -> Shape:
         [
             vector(attention.input[j]).caption(text(word, tone="ink"), "left"),
             vector(head.k[j]),
-            number(head.scores[0, j]),
+            pad(number(head.scores[0, j]), "tight", "none"),
             bars([weights[j]], tone="encoder", limit=weights.max(), short=True, chosen=None),
             vector(head.v[j]),
         ]
@@ -143,7 +145,9 @@ def first_message(encoder: models.StackTrace) -> Shape:
             (head.messages[0], "m_1 = sum_j alpha_j v_j", "message", 4),
         )
     )
-    table = grid([*rows, names], gap=("wide", "hair"), align=["center", "center", "center", "left", "center"])
+    table = grid(
+        [*rows, names], gap=("wide", "tight"), align=["center", "center", "center", "left", "center"]
+    )
     return table.pin(
         own,
         query,
@@ -153,6 +157,7 @@ def first_message(encoder: models.StackTrace) -> Shape:
         arrow("query", "[0, 2]", leave="right", enter="top", tone="encoder"),
         arrow("[0, 4]", "message", tone="encoder"),
         arrow("E", "K", tone="encoder"),
+        *(arrow(f"[{j}, 1]", f"[{j}, 2]", tone="line") for j in range(len(rows))),
         arrow("E", "V", leave="bottom", enter="bottom", tone="encoder"),
     )
 
@@ -176,7 +181,7 @@ def every_update(encoder: models.StackTrace) -> Shape:
             stage("updated $e_i$", encoder.output),
         ],
         gap=("snug", "normal"),
-        align=["right", *["center"] * n],
+        align=["right", *centred(n)],
         equal=True,
     )
     return table.pin(

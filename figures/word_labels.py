@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from figures.pictograms import centred
 from truedeck import models
 from truedeck.draw import (
     Label,
@@ -10,7 +11,6 @@ from truedeck.draw import (
     attach,
     bars,
     box,
-    brace,
     column,
     flow,
     grid,
@@ -71,13 +71,13 @@ def labelled_words(trace: models.TaggerTrace) -> Shape:
         label_token(label).caption(number(prediction.probability(label, i)))
         for i, label in enumerate(prediction.chosen)
     ]
+    encoder = span(box("Encoder", tone="encoder", padding="tight"), n)
     columns = grid(
-        [map(token, trace.encoder.tokens), map(vector, trace.encoder.output), labels],
-        gap=("snug", "normal"),
+        [map(token, trace.encoder.tokens), [encoder], map(vector, trace.encoder.output), labels],
         equal=True,
     ).pin(
-        *(arrow(f"[0, {i}]", f"[1, {i}]", tone="encoder") for i in range(n)),
-        *(arrow(f"[1, {i}]", f"[2, {i}]", tone="prediction") for i in range(n)),
+        *(arrow(f"[{r}, {i}]", f"[{r + 1}, {i}]", tone="encoder") for r in range(2) for i in range(n)),
+        *(arrow(f"[2, {i}]", f"[3, {i}]", tone="prediction") for i in range(n)),
     )
     choices = row(
         text("Each word gets one of", tone="muted"), *map(label_token, prediction.labels), gap="snug"
@@ -88,36 +88,29 @@ def labelled_words(trace: models.TaggerTrace) -> Shape:
 def shared_classifier(trace: models.TaggerTrace, positions: Sequence[int]) -> Shape:
     """Some updated embeddings pass through the one W and b, and come out as different scores."""
     prediction = trace.prediction
-    limit = float(abs(prediction.logits).max())
-    inputs = (
-        vector(prediction.input[i]).caption(md("$e_{i}$ at {word}", i=i + 1, word=trace.encoder.tokens[i]))
-        for i in positions
+    longest, largest = float(abs(prediction.logits).max()), float(abs(prediction.W).max())
+    parameters = (
+        matrix(values, digits=1, limit=largest).caption(math(name, size="label"), "left", tone="ink")
+        for name, values in (("W", prediction.W), ("b", prediction.b))
     )
-    scores = (
-        bars(
-            prediction.logits[i], prediction.labels, digits=1, tone="prediction", limit=limit, short=True
-        ).pin(brace("", math("z_{i}", i=i + 1, size="label"), "left", tone="prediction"))
-        for i in positions
+    charts = (
+        matrix(z[:, None], rows=prediction.labels, digits=1, limit=longest, bold=[(int(z.argmax()), 0)])
+        for z in prediction.logits[list(positions)]
     )
-    largest = float(abs(prediction.W).max())
-    weights = matrix(prediction.W, digits=1, limit=largest).caption(
-        math("W", size="label"), "left", tone="ink"
+    figure = row(
+        box(column(*parameters, gap="tight"), tone="prediction", style="outline").named("classifier"),
+        column(*charts).named("z"),
+        gap="wide",
     )
-    bias = matrix(prediction.b, digits=1, limit=largest).caption(math("b", size="label"), "left", tone="ink")
-    classifier = box(column(weights, bias, gap="tight"), tone="prediction", style="outline").named(
-        "classifier"
-    )
-    charts = column(*scores).named("z")
-    places = (
-        attach(each.named(f"e{i}"), "classifier", "left", gap="wide", level=f"z[{i}]")
-        for i, each in enumerate(inputs)
-    )
-    lanes = range(len(positions))
-    return row(classifier, charts, gap="wide").pin(
-        *places,
-        *(arrow(f"e{i}", "classifier", tone="encoder") for i in lanes),
-        *(arrow("classifier", f"z[{i}]", tone="prediction") for i in lanes),
-    )
+    for lane, i in enumerate(positions):
+        name = md("$e_{i}$ at {word}", i=i + 1, word=trace.encoder.tokens[i])
+        embedding = vector(prediction.input[i]).caption(name).named(f"e{i}")
+        figure = figure.pin(
+            attach(embedding, "classifier", "left", gap="wide", level=f"z[{lane}]"),
+            arrow(f"e{i}", "classifier", tone="encoder"),
+            arrow("classifier", f"z[{lane}]", math("z_{i}", i=i + 1, size="label"), tone="prediction"),
+        )
+    return figure
 
 
 def tagging_columns(trace: models.TaggerTrace) -> Shape:
@@ -133,28 +126,34 @@ def tagging_columns(trace: models.TaggerTrace) -> Shape:
         for i, z in enumerate(prediction.logits)
     ]
     inputs = (
-        vector(e, small=True).caption(text(word, size="label"), "top", tone="encoder")
+        vector(e).caption(text(word, size="label"), "top", tone="encoder")
         for word, e in zip(encoder.tokens, encoder.input, strict=True)
     )
     table = grid(
         [
             [side("input $e_i$"), *inputs],
             [None, span(box("Encoder: the columns read each other", tone="encoder", padding="tight"), n)],
-            [side("updated $e_i$"), *(vector(e, small=True) for e in encoder.output)],
+            [side("updated $e_i$"), *(vector(e) for e in encoder.output)],
             [
                 None,
                 span(
-                    box(md("Shared classifier: $e_i W$, then $+ b$"), tone="prediction", padding="tight"), n
+                    box(
+                        md("Shared classifier: multiply by $W$, then add $b$"),
+                        tone="prediction",
+                        padding="tight",
+                    ),
+                    n,
                 ),
             ],
-            [text(max(prediction.labels, key=len), size="small").shown(False), *scores],
+            [None, *scores],
         ],
-        align=["right", *["center"] * n],
+        gap=("snug", "normal"),
+        align=["right", *centred(n)],
     )
     return table.pin(
         *(arrow(f"[{r}, {i}]", f"[{r + 1}, {i}]") for r in range(4) for i in range(1, n + 1)),
         *(
-            attach(text(label, size="small"), "[4, 0]", "left", level=f"z0[{k}, 0]")
+            attach(text(label, size="small"), f"z0[{k}, 0]", "left", gap="normal")
             for k, label in enumerate(prediction.labels)
         ),
     )
@@ -177,6 +176,6 @@ def score_table(trace: models.TaggerTrace) -> Shape:
     )
     return flow(
         scores.pin(outline("[0]", tone="ink")).heading("Scores"),
-        via("softmax"),
+        via(md("softmax,\\\neach row", align="center")),
         shares.pin(outline("[0]", tone="ink"), *choices).heading("Probabilities"),
     )

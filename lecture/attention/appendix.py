@@ -79,7 +79,7 @@ def prefix_slot(s: Slide) -> None:
     )
     s.figure(close_ups.prepended_slot(step))
     s.text(
-        "$u$ is read by ordinary self-attention: at {last}, the two heads give it {first:.2f} and {second:.2f}."
+        "Self-attention does the reading: at {last}, one head puts {first:.2f} on $u$, the other {second:.2f}."
     )
     s.measured("the two-head prepending translator, trained end to end; one design, not a definition")
     s.notes(
@@ -124,7 +124,7 @@ def two_kinds_of_head(s: Slide) -> None:
     s.values(d=d, heads=heads, classes=len(corpus.TOPICS))
     s.figure(close_ups.kinds_of_head(d, heads, corpus.TOPICS))
     s.text("An [attention head](encoder) returns a message. A [task head](prediction) returns scores.")
-    s.schematic("shapes only, with vectors drawn upright; a vocabulary head is a task head too")
+    s.schematic("a dot is one feature; a vocabulary head is a task head too")
     s.notes(
         question="Do three classes call for three attention heads?",
         answer="No. The counts are unrelated. Here {heads} attention heads each fetch a message, and together "

@@ -55,7 +55,9 @@ def right_context(s: Slide) -> None:
 def lift_the_mask(s: Slide) -> None:
     s.values(first=WORDS[0], last=WORDS[-1], n=len(WORDS))
     s.figure(whole_input.lifted_mask(WORDS))
-    s.text("Each row reads; each column is read. {first} goes from one readable position to all {n}.")
+    s.text(
+        "Each row reads; each column is read. The first word could read only itself, and now reads all {n}."
+    )
     s.schematic("a tick is permission to read, not a weight")
     s.notes(
         question="Isn't it cheating to look at the later words?",
@@ -114,7 +116,7 @@ def every_position(s: Slide) -> None:
     weights = encoder.block.self_attention.head.weights
     s.values(n=len(WORDS), first=WORDS[0], last=WORDS[-1], by_first=weights[0, 0], by_last=weights[-1, 0])
     s.figure(whole_input.every_update(encoder))
-    s.text("{n} queries give {n} messages. From here on, $E$ holds the updated, contextual embeddings.")
+    s.text("Each query gets its own message. From here on, $E$ holds the {n} updated embeddings.")
     s.measured(f"{TAGGER}; a ribbon is as wide as its weight")
     s.notes(
         question="Does the second word wait for the first word's update?",
@@ -173,7 +175,8 @@ def encoder_named(s: Slide) -> None:
     s.schematic("the squares show who may read whom, not weights")
     s.notes(
         question="Does an encoder squeeze a sentence into one vector?",
-        answer="No. {n} positions go in and {n} embeddings come out, each informed by the whole input. "
+        answer="No. {n} positions go in and {n} embeddings come out, each informed by the whole input, "
+        "from which the queries, keys and values all come. "
         "Pooling and classifying are separate steps that a task may add afterwards.",
         cue="Count the arrows that go in, point at the full square, and count the arrows that come out.",
     )

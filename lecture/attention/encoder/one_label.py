@@ -47,9 +47,7 @@ def mean_pooling(s: Slide) -> None:
     )
     s.claim(np.allclose(trace.readout, trace.encoder.output.mean(0)), "the readout is the mean of the rows")
     s.figure(sentence_readouts.mean_pooling(trace))
-    s.text(
-        "$1/n sum_i e_i$ turns $n times d$ into $d$: the {n} positions merge, and all {d} features remain."
-    )
+    s.text("Pooling turns $n times d$ into $d$: the {n} positions merge, and all {d} features remain.")
     s.measured(POOLING)
     s.notes(
         question="Does mean pooling leave one number for each word?",
@@ -99,18 +97,18 @@ def cls_learning(s: Slide) -> None:
     trace = experiments.topic("cls")
     truth = corpus.TOPICS.index(RUNNING.topic)
     s.values(label=RUNNING.topic, p=PREDICTED[truth], loss=-np.log(PREDICTED[truth]))
-    sizes = (*trace.W_1.shape, len(PREDICTED))
-    s.figure(cls_token.forward_and_back(np.array(PREDICTED), corpus.TOPICS, truth, sizes))
+    s.figure(cls_token.forward_and_back(trace, PREDICTED, truth))
     s.text(
         "Solid: forward, to a loss of {loss:.3f}. [Dashed](gradient): its gradients, back to the table row."
     )
-    s.worked("the probabilities $hat(y)$ and the true label $y$ are given; the vectors show shapes only")
+    s.worked("the probabilities $hat(y)$ and the true label $y$ are given; the dots show sizes only")
     s.notes(
         question="What is the target for each number in the [CLS] row?",
         answer="There is none. The only target is the label {label}, which gets {p:.1f} and so costs {loss:.3f}. "
         "Backpropagation carries that loss through the classifier and the encoder to the row. It only computes "
         "gradients; the optimizer then changes the table, the encoder and the classifier.",
-        cue="Follow the solid arrows to the loss, telling $hat(y)$ from $y$. Return along the dashed lane.",
+        cue="Follow the solid arrows to the loss, telling $hat(y)$ from $y$. "
+        "Return along the dashed lane: $hat(y) - y$ is the gradient at the scores.",
     )
 
 
@@ -137,5 +135,5 @@ def cls_step(s: Slide) -> None:
         answer="No. Only the optimizer changes the row, here by at most {moved:.3f} in any feature. With every "
         "other parameter stepping too, the loss falls from {before:.3f} to {after:.3f}. Encoding leaves the row "
         "alone: from one start it makes one vector that reads as {one} and another that reads as {other}.",
-        cue="Add up the first column of the table. Then follow the one row through both sentences.",
+        cue="Read one column of the table from top to bottom. Then follow the one row through both sentences.",
     )

@@ -26,7 +26,7 @@ def readout_shape(s: Slide) -> None:
         answer="Taller: {longer} × {d}. Each position has a row, and the width of {d} was fixed when the model "
         "was built. The columns are learned features, not labels. A batch of $B$ sentences only adds a leading "
         "axis, giving $B$ × {n} × {d}.",
-        cue="Count down the words, count across the features, then trace the row of {last} and the dashed column.",
+        cue="Count down the words, count across the features, then trace the row of {last} and the braced column.",
     )
 
 
@@ -60,10 +60,8 @@ def readout_tag_table(s: Slide) -> None:
     s.values(n=n, classes=classes, cells=n * classes, first=WORDS[0], shares=prediction.probabilities[0])
     s.values(other=word_labels.NO_ENTITY, others=prediction.chosen.count(word_labels.NO_ENTITY))
     s.figure(word_labels.score_table(trace))
-    s.text(
-        "The same scores as a {n} × {classes} table. Each row adds up to 1, and its largest entry is chosen."
-    )
-    s.measured(TAGGER)
+    s.text("Now the task sets the columns: {n} × {classes}. In each row, the likeliest label is chosen.")
+    s.measured(f"{TAGGER}; label smoothing keeps it short of 1")
     s.notes(
         question="Is there one softmax over all {cells} scores?",
         answer="No, there are {n}, one for each word. The {classes} labels compete within a row, so {first} gets "
@@ -79,14 +77,16 @@ def readout_cls_select(s: Slide) -> None:
     s.values(rows=rows, d=d, n=len(WORDS))
     s.claim((trace.readout == trace.encoder.output[0]).all(), "the readout is the [CLS] row, unchanged")
     s.figure(sentence_readouts.selected_row(trace))
-    s.text("Selecting drops {n} rows and keeps all {d} features. Like the mean, it is a readout.")
+    s.text(
+        "$n$ words give $n + 1$ rows. Selecting one keeps all {d} features: like the mean, it is a readout."
+    )
     s.measured(WITH_CLS)
     s.notes(
         question="If we read only [CLS], were the other rows wasted?",
         answer="No. The {n} words supplied the keys and values that [CLS] read, though this head ignores their "
         "final rows. Selecting copies one row of the {rows} × {d} output. It averages nothing and adds no "
         "token, and the result is {d} features, not a single number.",
-        cue="Count the rows, then match the two outlined rows number by number. Follow the copy down to the topic.",
+        cue="Count the rows, then match the outlined row with its copy. Follow the copy to the topic.",
     )
 
 
@@ -106,8 +106,9 @@ def readout_cls_classify(s: Slide) -> None:
     s.notes(
         question="Does the classifier receive the one-hot vector of [CLS]?",
         answer="No. That vector only picks a table row, and is the same for every sentence. The classifier gets "
-        "the {d} features that the encoder updated. Softmax turns its scores {scores} into {probabilities:.3f}: "
-        "one decision. What counts as each topic comes from an annotation rule and labelled examples.",
+        "the {d} features that the encoder made from that row and the words. "
+        "Softmax turns its scores {scores} into {probabilities:.3f}: "
+        "one decision. The topics themselves come from an annotation rule and labelled examples.",
         cue="Point at the one dark cell, the row, and the updated vector. Count each layer, then read the bars.",
     )
 
