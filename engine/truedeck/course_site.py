@@ -76,7 +76,8 @@ def _cleared(top: Path, rewritten: Mapping[Path, str], root: Path, locks: Path) 
     try:
         locks.mkdir(parents=True, exist_ok=True)
         with FileLock(locks / f"site-{digest(bytes(top))}.lock"):
-            edited, strays = [], []
+            edited: list[Path] = []
+            strays: list[Path] = []
             for file, writer in _unvouched(top):
                 is_ours = writer and rewritten.get(writer[0]) == writer[1]
                 (edited if is_ours else strays).append(file)

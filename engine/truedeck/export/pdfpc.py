@@ -1,24 +1,37 @@
-"""slides.pdfpc: the notes and the timer of the pdfpc presenter console."""
+"""slides.pdfpc: the notes and the timer of the pdfpc presenter console, version 4.6 and later."""
 
 import json
+import re
 
-from truedeck.deck.model import Deck
-from truedeck.export.plain_notes import plain_notes
+from truedeck.deck.model import Deck, Notes
+from truedeck.export.plain_notes import plain_text
+
+# pdfpc wraps only notes in Markdown, and its dialect gives a meaning even to ^, (c) and 1/2.
+_MARKUP = re.compile(r"""[!-+\-/<->@\[-`{-~]|(?<=\d)\.(?=\s)|(?<=\.)\.""")
 
 
 def pdfpc_json(deck: Deck) -> str:
-    """pdfpc saves this file again when it quits. With its order and spacing, that is not taken for an edit."""
-    record: dict[str, object] = {"pdfpcFormat": 2}
+    record: dict[str, object] = {"pdfpcFormat": 2, "disableMarkdown": False}
     if minutes := round(deck.minutes):
         record["duration"] = minutes
     main_route = sum(not frame.part.appendix for frame in deck.frames)
     if 0 < main_route < len(deck.frames):
         record["endSlide"] = main_route - 1
-    record["disableMarkdown"] = True
-    record["noteFontSize"] = 20
     record["pages"] = [
-        {"idx": index, "label": str(index + 1), "overlay": 0, "note": note}
+        {"idx": index, "label": str(index + 1), "overlay": 0, "note": _note(frame.view.notes)}
         for index, frame in enumerate(deck.frames)
-        if (note := plain_notes(frame.view.notes))
+        if any(frame.view.notes)
     ]
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(record, ensure_ascii=False, indent=1) + "\n"
+
+
+def _note(notes: Notes) -> str:
+    return "\n\n".join(
+        f"**{kind.title()}.**{_literal(plain_text(prose))}"
+        for kind, prose in notes._asdict().items()
+        if prose
+    )
+
+
+def _literal(text: str) -> str:
+    return _MARKUP.sub(lambda sign: f"&#{ord(sign[0])};", text).replace("\n", "  \n")

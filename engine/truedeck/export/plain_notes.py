@@ -1,15 +1,11 @@
-"""A frame's notes for the programs that show plain text."""
+"""Notes for the programs that show plain text."""
 
-from truedeck.deck.model import Notes
-from truedeck.text.runs import Paragraph, plain
+from truedeck.text.runs import Paragraph, Prose, plain
 
 
-def plain_notes(notes: Notes) -> str:
-    return "\n\n".join(
-        f"{kind.title()}:{' ' if prose[0].kind == 'text' else chr(10)}" + "\n".join(map(_line, prose))
-        for kind, prose in notes._asdict().items()
-        if prose
-    )
+def plain_text(prose: Prose) -> str:
+    """What follows a note's name: a sentence after a space, anything else on a new line."""
+    return (" " if prose[0].kind == "text" else "\n") + "\n".join(map(_line, prose))
 
 
 def _line(paragraph: Paragraph) -> str:

@@ -7,12 +7,16 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import pptx
 from pptx.dml.color import RGBColor
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.presentation import Presentation
 from pptx.slide import SlideLayout
 from pptx.util import Emu
 
 from truedeck.deck.model import Deck
-from truedeck.export.plain_notes import plain_notes
+from truedeck.export.plain_notes import plain_text
 from truedeck.text.runs import plain
 from truedeck.typeset.page import Page
 from truedeck.typeset.typeset_deck import TypesetDeck
@@ -37,8 +41,12 @@ def powerpoint(typeset: TypesetDeck, source: str) -> bytes:
         picture.name = f"Frame {frame.number}"
         # python-pptx has no property for alt text.
         picture.element.nvPicPr.cNvPr.set("descr", _xml_text(_description(typeset.pages[frame.view])))
-        if notes := plain_notes(frame.view.notes):
-            slide.notes_slide.notes_text_frame.text = _xml_text(notes)
+        if notes := [
+            f"{kind.title()}.{plain_text(prose)}"
+            for kind, prose in frame.view.notes._asdict().items()
+            if prose
+        ]:
+            slide.notes_slide.notes_text_frame.text = _xml_text("\n\n".join(notes))
     saved = BytesIO()
     show.save(saved)
     return _undated(saved)
@@ -58,7 +66,9 @@ def _prepare(show: Presentation, deck: Deck) -> SlideLayout:
     show.slide_width, show.slide_height = width, Emu(deck.theme.height * _EMU_PER_UNIT)
     show.element.sldSz.attrib.pop("type", None)
     master.background.fill.solid()
-    master.background.fill.fore_color.rgb = RGBColor(*bytes.fromhex(deck.theme.color("paper")[1:]))
+    master.background.fill.fore_color.rgb = RGBColor.from_string(deck.theme.color("paper")[1:].upper())  # type: ignore[no-untyped-call]
+
+    _prepare_notes(show, deck)
 
     about = show.core_properties
     about.title, about.author, about.language = (
@@ -67,6 +77,20 @@ def _prepare(show: Presentation, deck: Deck) -> SlideLayout:
     about.last_modified_by = about.comments = ""
     about.created = about.modified = _NO_DATE
     return layout
+
+
+def _prepare_notes(show: Presentation, deck: Deck) -> None:
+    master = show.notes_master
+    picture = next(
+        shape for shape in master.shapes if shape.placeholder_format.type == PP_PLACEHOLDER.SLIDE_IMAGE
+    )
+    picture.height = Emu(picture.width * deck.theme.height // deck.theme.width)
+    # python-pptx makes this master but does not list it, and readers then ignore it.
+    relation = show.part.relate_to(master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    listing = (
+        f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{relation}"/></p:notesMasterIdLst>'
+    )
+    show.element.sldMasterIdLst.addnext(parse_xml(listing))
 
 
 def _description(page: Page) -> str:

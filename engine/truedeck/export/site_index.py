@@ -21,11 +21,21 @@ def index_html(course: str, manifests: Mapping[str, Mapping[str, Any]]) -> str:
     """`manifests` are by folder, and the folders' names give the order: week-2 comes before week-10."""
     folders = sorted(manifests, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(12), name))
     template = (Path(__file__).parent / "templates" / "index.html").read_text(encoding="utf-8")
-    return jinja2.Template(template, autoescape=True, undefined=jinja2.StrictUndefined).render(
-        course=course,
-        lectures=[_lecture(folder, manifests[folder]) for folder in folders],
-        light=Theme().colors,
-        dark=Theme(dark=True).colors,
+    return (
+        jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+        .from_string(template)
+        .render(
+            course=course,
+            lectures=[_lecture(folder, manifests[folder]) for folder in folders],
+            fonts=[
+                f"{folder}/{name}"
+                for folder in folders[:1]
+                for name in manifests[folder]["files"]
+                if name.startswith("fonts/") and "Italic" not in name
+            ],
+            light=Theme().colors,
+            dark=Theme(dark=True).colors,
+        )
     )
 
 

@@ -2,7 +2,7 @@
 
 Typst gives each syllable its true text. But poppler takes a syllable to end at its last glyph, which is often
 a vowel sign far from the edge, and so copies स्कूल as "स्कू ल". Such a syllable gets one more glyph, unpainted
-and with next to no width, at its edge.
+and too narrow for pdfium to notice, at its edge.
 """
 
 import re
@@ -44,7 +44,7 @@ def _with_edge(syllable: re.Match[bytes]) -> bytes:
     # The last syllable of a word has no next one to mark its edge: undo the shift of its sign.
     edge = syllable["next"] or b"[%.1f]TJ" % -shift
     glyphs = re.findall(_STRING, drawn, re.DOTALL)[-1]
-    return b"%s %s 3 Tr 1 Tz%sTj 0 Tr 100 Tz\nEMC" % (drawn, edge, glyphs)
+    return b"%s %s 3 Tr 0.01 Tz%sTj 0 Tr 100 Tz\nEMC" % (drawn, edge, glyphs)
 
 
 def _updated(pdf: bytes, streams: dict[bytes, bytes]) -> bytes:
@@ -56,5 +56,7 @@ def _updated(pdf: bytes, streams: dict[bytes, bytes]) -> bytes:
         table.append(b"%s 1\n%010d 00000 n \n" % (number, len(updated)))
         updated += b"%s 0 obj\n<</Length %d/Filter/FlateDecode>>\nstream\n" % (number, len(data))
         updated += data + b"\nendstream\nendobj\n"
-    table.append(b"trailer\n<<%s/Prev %s>>\nstartxref\n%d\n%%%%EOF\n" % (*trailer.groups(), len(updated)))
+    table.append(
+        b"trailer\n<<%s/Prev %s>>\nstartxref\n%d\n%%%%EOF\n" % (trailer[1], trailer[2], len(updated))
+    )
     return bytes(updated + b"".join(table))

@@ -20,5 +20,8 @@
   block(width: width, text(size: size * 1pt, fill: rgb(color), tagged(body))))
 #let turned(x, y, angle, size, color, body) = place(dx: x * 1pt, dy: y * 1pt, rotate(angle * 1deg,
   origin: left + horizon, block(width: 100000pt, text(size: size * 1pt, fill: rgb(color), body))))
-#let drawing(alt, body) = place(figure(alt: alt, block(width: {{ width }}pt, height: {{ height }}pt, align(left, body))))
+// Readers pass over a figure with no content, so a blank image stands for one without labels.
+#let drawing(alt, body) = place(if body == none {
+  image(bytes("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {{ width }} {{ height }}'/>"), format: "svg", alt: alt, width: {{ width }}pt)
+} else { figure(alt: alt, block(width: {{ width }}pt, height: {{ height }}pt, align(left, body))) })
 {{ pages }}
