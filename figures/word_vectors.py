@@ -1,0 +1,242 @@
+"""How word vectors are learned, and what lies near them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from figures.seeds import bar
+from figures.word_counts import quiet
+from truedeck.draw import (
+    Label,
+    Shape,
+    arrow,
+    bars,
+    box,
+    column,
+    flow,
+    grid,
+    math,
+    matrix,
+    md,
+    panel,
+    ribbon,
+    row,
+    span,
+    text,
+    token,
+    tokens,
+    vector,
+    via,
+)
+from truedeck.models import Array, foundations
+
+
+def nearest(
+    neighbours: Sequence[foundations.Neighbour], *, tone: str = "encoder", short: bool = True
+) -> Shape:
+    """Words by their cosine."""
+    words, cosines = zip(*neighbours, strict=True)
+    return bars(cosines, words, tone=tone, limit=1, short=short)
+
+
+def two_tasks(words: Sequence[str], centre: int, reach: int) -> Shape:
+    """One window of a sentence as CBOW's one example and as skip-gram's several."""
+    around = [at for at in range(len(words)) if 0 < abs(at - centre) <= reach]
+
+    def line(lit: Sequence[int], tone: str) -> list[Shape]:
+        return [token(word, tone=tone).shown(at in lit) for at, word in enumerate(words)]
+
+    def task(name: str, given: Sequence[int], wanted: Sequence[int], hub: str, tone: str) -> Shape:
+        sentence = [
+            token(word, tone=tone) if at in given else token(word, tone="muted", style="ghost")
+            for at, word in enumerate(words)
+        ]
+        middle = [None] * (centre - 1) + [span(row(box(hub, tone=tone)).named("hub"), 3)]
+        drawn = grid([sentence, middle, line(wanted, "prediction")], gap=("tight", "wide"), equal=True).pin(
+            *(ribbon(f"[0, {at}]", "hub", 0.25, tone=tone, leave="bottom", enter="top") for at in given),
+            *(
+                arrow("hub", f"[2, {at}]", route="curve", leave="bottom", enter="top", tone="prediction")
+                for at in wanted
+            ),
+        )
+        return panel(drawn, name, tone=tone)
+
+    return row(
+        task("CBOW: context → word", around, [centre], "mean vector", "encoder"),
+        task("Skip-gram: word → context", [centre], around, "its vector", "decoder"),
+    )
+
+
+def decisions(update: foundations.Update, vocabulary: int) -> Shape:
+    """The centre word against the true neighbour and each noise word, before and after one step."""
+    heads = ["word", "output vector", "target", "sigmoid of dot", "after one step"]
+    limit = max(update.before.probabilities.max(), update.after.probabilities.max())
+    lines: list[list[Label]] = [list(map(quiet, heads))]
+    for at, word in enumerate(update.words):
+        tone = "cross" if update.labels[at] else "gradient"
+        lines.append(
+            [
+                token(word, tone=tone),
+                vector(update.before.others[at], small=True),
+                text("yes" if update.labels[at] else "no", tone=tone, bold=True),
+                bar(update.before.probabilities[at], limit, tone=tone, digits=3, short=True),
+                bar(update.after.probabilities[at], limit, tone=tone, digits=3, short=True),
+            ]
+        )
+    rest = md(
+        "the other {rest} rows are not read", rest=vocabulary - len(update.words), tone="muted", size="small"
+    )
+    table = grid(
+        [*lines, [span(rest, 2)]],
+        gap=("normal", "tight"),
+        align=("center", "center", "center", "left", "left"),
+        equal=True,
+    )
+    centre = vector(update.before.centre, small=True).caption(token(update.centre), "top")
+    return row(centre.named("centre"), table.named("rows"), gap="wide").pin(
+        *(
+            arrow("centre", f"rows[{at + 1}, 0]", route="curve", leave="right", enter="left", head=False)
+            for at in range(len(update.words))
+        )
+    )
+
+
+def word_grid(groups: Mapping[str, Mapping[str, str]], asked: str, near: Sequence[str]) -> Shape:
+    """Words by topic (rows) and role (columns), with one word's neighbours lit."""
+
+    def cell(word: str) -> Shape:
+        if word == asked:
+            return token(word, tone="encoder", style="solid")
+        return (
+            token(word, tone="prediction", style="strong")
+            if word in near
+            else token(word, tone="muted", style="ghost")
+        )
+
+    roles = next(iter(groups.values()))
+    lines = [
+        [quiet(topic), *(cell(word) for words in by_role.values() for word in words.split())]
+        for topic, by_role in groups.items()
+    ]
+    heads = [
+        None,
+        *(
+            span(box(quiet(role), style="panel", padding="tight"), len(words.split()))
+            for role, words in roles.items()
+        ),
+    ]
+    return grid([heads, *lines], gap="tight", equal=True)
+
+
+def factorised(
+    rows: Sequence[str], columns: Sequence[str], counts: Array, factors: tuple[Array, Array], fitted: Array
+) -> Shape:
+    """Counts, the two tables that are fitted to them, and the counts that those give back."""
+    limit, seen = max(counts.max(), fitted.max()), np.argwhere(counts > 0).tolist()
+
+    def table(values: Array, named: bool) -> Shape:
+        bold = [(i, j) for i, j in seen]
+        return matrix(values, rows=rows if named else None, columns=columns, digits=1, limit=limit, bold=bold)
+
+    tables = column(
+        vector(factors[0], small=True).caption(md("rows, $w_i$"), "top"),
+        vector(factors[1], small=True).caption(md("columns, $c_j$")),
+        gap="snug",
+    )
+    return flow(
+        table(counts, True).caption(md("counted, $X_(i j)$")),
+        via("fit"),
+        tables,
+        table(fitted, False).caption(math("exp(w_i dot c_j + b_i + b_j)")),
+    )
+
+
+def spelled(words: Sequence[tuple[str, foundations.Spelling, Sequence[foundations.Neighbour], str]]) -> Shape:
+    """For each (kind, spelling, neighbours, tone): the word, its pieces, their mean and what lies near it."""
+    lines = []
+    for kind, spelling, neighbours, tone in words:
+        pieces = [
+            row(
+                *(
+                    box(piece, tone="encoder", padding="tight")
+                    if piece in spelling.known
+                    else box(piece, style="ghost", padding="tight")
+                    for piece in spelling.ngrams
+                    if len(piece) == length
+                ),
+                gap="hair",
+            )
+            for length in sorted({len(piece) for piece in spelling.ngrams})
+        ]
+        lines.append(
+            [
+                column(text(spelling.word, bold=True, tone=tone), quiet(kind), gap="hair", align="left"),
+                column(*pieces, gap="hair", align="left"),
+                vector(spelling.vector, small=True),
+                nearest(neighbours, tone=tone),
+            ]
+        )
+    heads = [
+        None,
+        *map(quiet, ["pieces; dashed ones are unknown", "mean of the known", "nearest, by cosine"]),
+    ]
+    return grid(
+        [heads, *lines],
+        gap=("normal", "snug"),
+        align=("left", "left", "center", "right"),
+        rules=range(1, len(lines) + 1),
+    )
+
+
+def in_context(word: str, sentences: Sequence[foundations.InContext], tones: Sequence[str]) -> Shape:
+    """A word of two sentences, before and after the encoder. Vectors are drawn at length 1."""
+    before = [each.static[each.tokens.index(word)] for each in sentences]
+    after = [each[word] for each in sentences]
+    uses = []
+    for sentence, tone, *pair in zip(sentences, tones, before, after, strict=True):
+        colours = [tone if each == word else "muted" for each in sentence.tokens]
+        strip = tokens(sentence.tokens, tone=colours, current=sentence.tokens.index(word), equal=False)
+        static, contextual = (vector(each / np.linalg.norm(each), small=True) for each in pair)
+        change = flow(static.caption("row of the table"), contextual.caption("after the encoder"))
+        uses.append(column(strip, change, gap="snug"))
+    cosines = md(
+        "cosine of the two: **{before:.2f}** before, **{after:.2f}** after",
+        before=foundations.compare(*before).cosine,
+        after=foundations.compare(*after).cosine,
+    )
+    return column(*uses, cosines)
+
+
+def sorted_out(
+    asked: Sequence[str],
+    models: Mapping[str, Mapping[str, Sequence[foundations.Neighbour]]],
+    kinds: Mapping[str, str],
+) -> Shape:
+    """Each word's neighbours under each model. Those of another kind are red and crossed."""
+
+    def marked(word: str, near: str) -> Shape:
+        return text(near, tone="cross") if kinds[near] == kinds[word] else text(f"{near} ✗", tone="gradient")
+
+    lines = [
+        [
+            token(word),
+            *(
+                column(*(marked(word, each.word) for each in found[word]), gap="none")
+                for found in models.values()
+            ),
+        ]
+        for word in asked
+    ]
+    heads = [None, *(text(name, bold=True) for name in models)]
+    return grid(zip(heads, *lines, strict=True), gap="snug", rules=range(1, len(heads)), equal=True)
+
+
+def arithmetic(analogy: foundations.Analogy, answer: Array) -> Shape:
+    """a − b + c as rows of cells, over the vector of the word that comes first. All words are at length 1."""
+    a, b, c = analogy.words
+    rows = (*analogy.vectors, analogy.result, answer / np.linalg.norm(answer))
+    names: tuple[Label, ...] = (a, f"− {b}", f"+ {c}", "result", text(analogy.ranked[0].word, bold=True))
+    lines: list[list[Label]] = [
+        [name, vector(values, small=True)] for name, values in zip(names, rows, strict=True)
+    ]
+    return grid(lines, gap="tight", align=("right", "left"), rules=[3])

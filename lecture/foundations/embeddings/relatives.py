@@ -1,0 +1,147 @@
+"""After Word2Vec: GloVe, FastText, and vectors that depend on the sentence."""
+
+import numpy as np
+
+from figures import word_vectors
+from figures.seeds import bar, seed_range
+from truedeck import Slide
+from truedeck.draw import (
+    axis,
+    column,
+    grid,
+    md,
+    row,
+    scatter,
+    text,
+)
+
+from ..experiments import words
+from .word2vec import part
+
+
+@part.slide("GloVe fits two tables to a table of counts")
+def glove(s: Slide) -> None:
+    found = words.glove()
+    # "the" is so common that it would wash out the shading of the rest.
+    columns, counts, fitted = found.columns[1:], found.counts[:, 1:], np.exp(found.fitted[:, 1:])
+    king, her = found.rows.index("king"), columns.index("her")
+    s.claim(counts[king, her] == 0 and fitted[king, her] > 1, "an empty cell is not fitted to 0")
+    s.claim(np.abs(np.log(fitted[counts > 0] / counts[counts > 0])).max() < 0.35, "the other cells fit")
+    s.values(invented=fitted[king, her])
+    factors = found.word_factor, found.context_factor[1:]
+    s.figure(word_vectors.factorised(found.rows, columns, counts, factors, fitted))
+    s.text("The **bold** cells are fitted. Zeros are skipped, so nothing holds the others down.")
+    s.measured("part of the kingdom's co-occurrence table, window 2; a word two places away counts ½")
+    s.notes(
+        question="Does GloVe learn that “her” never stands near “king”?",
+        answer="No. It fits the logarithm of each count, and 0 has none, so that cell is left out of the "
+        "loss. The factors put {invented:.1f} there, much as they do for “queen”.",
+        cue="Match bold cells from left to right. Then compare the cell for king and “her” in both tables.",
+    )
+
+
+@part.slide("On this small corpus, GloVe fails the analogy")
+def glove_analogy(s: Slide) -> None:
+    found, runs = words.glove(), words.word2vec("skip-gram")
+    s.claim(found.queen_first == 0, "GloVe never ranks queen first")
+    empty = 1 - len(found.model.cooccurrence.counts) / len(found.model.words) ** 2
+    s.values(wins=found.queen_first, seeds=len(found.own_kind), empty=empty)
+    s.values(narrow=found.model.table.shape[1], wide=words.WIDTH)
+    models = (
+        (
+            "Skip-gram",
+            "decoder",
+            runs[0],
+            np.array([words.own_kind(run) for run in runs]),
+            words.geometry().queen_first,
+        ),
+        ("GloVe", "cross", found.model, found.own_kind, found.queen_first),
+    )
+    columns = [
+        [
+            text(name, tone=tone, bold=True),
+            word_vectors.nearest(model.analogy("king", "man", "woman", 4).ranked, tone=tone),
+            md("**{wins}** of {seeds} seeds", wins=wins, seeds=len(kinds)),
+            column(bar(kinds.mean(), 1, tone=tone, short=True), seed_range(kinds), gap="hair"),
+        ]
+        for name, tone, model, kinds, wins in models
+    ]
+    heads = [None, "king − man + woman", "queen comes first", "neighbours of the same kind"]
+    s.figure(
+        grid(
+            zip(heads, *columns, strict=True),
+            gap=("wide", "snug"),
+            align=("right", "center", "center"),
+            rules=[1, 2, 3],
+        )
+    )
+    s.text("Here {empty:.0%} of the count table is zeros, and GloVe learns nothing from those cells.")
+    s.measured(
+        "the same corpus and window; GloVe has {narrow} numbers a word and skip-gram {wide}; rankings of seed 0"
+    )
+    s.notes(
+        question="Should we conclude that GloVe is the weaker method?",
+        answer="No. It fails on all {seeds} seeds here, but it was made for billions of words, and our version "
+        "also has narrower vectors. The skipped zeros are a likely cause, which this run does not isolate.",
+        cue="Look for “queen” in each ranking, then read the two rows that cover every seed.",
+    )
+
+
+@part.slide("FastText builds unseen words from their spelling")
+def fasttext(s: Slide) -> None:
+    unseen = words.fasttext().unseen
+    shown = (
+        ("a new word", "kingdom", "cross"),
+        ("a typo", "vilage", "cross"),
+        ("a false friend", "cattle", "gradient"),
+    )
+    s.claim(not any(each.spelling.seen for each in unseen.values()), "the corpus has none of these words")
+    s.claim({*unseen["kingdom"].ranks, *unseen["vilage"].ranks} == {1}, "both find their word on every seed")
+    s.claim(min(unseen["cattle"].ranks) > 5, "cattle is far from goat")
+    s.values(false=unseen["cattle"].neighbours[0].word, rank=min(unseen["cattle"].ranks))
+    s.values(new=unseen["kingdom"].neighbours[0].word, typo=unseen["vilage"].neighbours[0].word)
+    s.figure(
+        word_vectors.spelled(
+            [(kind, unseen[w].spelling, unseen[w].neighbours[:2], tone) for kind, w, tone in shown]
+        )
+    )
+    s.text("Shared pieces lead to **{new}** and **{typo}**. They also put cattle beside **{false}**.")
+    s.measured(
+        "pieces of 3 and 4 characters, seed 0; the first two words find the same match on all three seeds"
+    )
+    s.notes(
+        question="Does FastText know what an unseen word means?",
+        answer="No, it knows only how the word is spelled. That rescues typos and word endings, and misleads "
+        "when likeness is an accident: “goat” is at best number {rank} among the neighbours of “cattle”.",
+        cue="Follow “kingdom” through its solid pieces. Do the typo quickly, and let the class predict “cattle”.",
+    )
+
+
+@part.slide("A table has one “bank”; an encoder has one for each use")
+def two_banks(s: Slide) -> None:
+    banks = words.two_banks()
+    s.claim(
+        banks.same_sense.min() > banks.other_sense.max(), "the encoder separates the senses on every seed"
+    )
+    s.values(shore=banks.static.cosine("bank", "shore"), lender=banks.static.cosine("bank", "lender"))
+    s.values(same=banks.same_sense.min(), other=banks.other_sense.max())
+    tones = {"river": "cross", "money": "prediction"}
+    uses = scatter(
+        banks.map.points,
+        tones=[tones[sense] for sense in banks.senses],
+        legend={tone: sense for sense, tone in tones.items()},
+        x=axis(md("“bank” in {count} held-out sentences", count=len(banks.senses)), ticks=[]),
+        y=axis(ticks=[]),
+        equal=True,
+    )
+    s.figure(row(word_vectors.in_context("bank", (banks.river, banks.money), list(tones.values())), uses))
+    s.text(
+        "On every seed, the mean cosine is at least {same:.2f} within a sense and at most {other:.2f} across."
+    )
+    s.measured("a one-block encoder that was never told a sense; three seeds, of which seed 0 is drawn")
+    s.notes(
+        question="Would more text give Word2Vec two vectors for “bank”?",
+        answer="No. A table has one row for each spelling. Skip-gram on these sentences settles between the "
+        "senses, at cosine {shore:.2f} to “shore” and {lender:.2f} to “lender”. Only reading the sentence can choose.",
+        cue="Compare the two rows of the table, then the two outputs. On the map, each point is one sentence.",
+    )

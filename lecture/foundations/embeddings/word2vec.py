@@ -1,0 +1,239 @@
+"""Word2Vec: its two tasks, one update, and what the vectors come to mean."""
+
+import numpy as np
+
+from figures import word_vectors
+from figures.seeds import mean_bar, seed_dots
+from truedeck import Control, Section, Slide
+from truedeck.draw import (
+    axis,
+    column,
+    grid,
+    md,
+    panel,
+    row,
+    scatter,
+    text,
+    vector,
+)
+
+from ..experiments import corpora, words
+
+part = Section(
+    "Learning vectors",
+    minutes=24,
+    purpose="Learn a word's vector from its neighbours, and test what it holds.",
+)
+NAMES, TONES = ("CBOW", "Skip-gram"), ("encoder", "decoder")
+
+
+@part.divider
+def learning_vectors(s: Slide) -> None:
+    model, shown = words.word2vec("skip-gram")[0], ("cat", "dog", "bread", "rice")
+    s.claim(model.cosine("cat", "dog") > model.cosine("cat", "bread"), "cat is nearer to dog than to bread")
+    s.figure(vector(model.only(shown).table, rows=shown))
+    s.text("Words that keep the same company get similar vectors.")
+    s.measured("skip-gram on synthetic sentences about a kingdom")
+    s.notes(
+        question="Who told the model that cats and dogs are animals?",
+        answer="Nobody. It saw only which words stand near which. Cat and dog share their surroundings, so "
+        "the same numbers serve both. The idea is called the distributional hypothesis.",
+        cue="Compare the top two rows cell by cell, then the bottom two.",
+    )
+
+
+@part.slide("Word2Vec makes its own exercises from plain text")
+def two_tasks(s: Slide) -> None:
+    windows = words.examples(window=2)
+    s.values(cbow=len(windows), pairs=sum(len(each.pairs) for each in windows))
+    s.figure(word_vectors.two_tasks([each.centre for each in windows], centre=2, reach=2))
+    s.text("Slide the window along: this sentence gives CBOW {cbow} examples and skip-gram {pairs} pairs.")
+    s.worked("a window of 2 words on either side of “sat”; amber words are to be predicted")
+    s.notes(
+        question="After training, do we keep the predictions or the weights?",
+        answer="The weights. Guessing neighbours is only an exercise that needs no labels. What we keep is "
+        "the embedding table that had to become good for the guesses to succeed.",
+        cue="Follow four words into one on the left, one into four on the right. Note that “mat” is outside.",
+    )
+
+
+@part.slide("Negative sampling asks a few yes-or-no questions")
+def negative_sampling(s: Slide) -> None:
+    update, cost = words.update(), words.cost()
+    before, after = update.before, update.after
+    s.claim(after.loss < before.loss and after.probabilities[0] > before.probabilities[0], "the step helps")
+    s.values(before=before.loss, after=after.loss, k=words.NEGATIVES)
+    s.values(rows=cost.sampled_rows, all_rows=cost.softmax_rows, ratio=cost.ratio)
+    s.figure(word_vectors.decisions(update, len(words.word2vec("skip-gram")[0].words)))
+    s.text("One real neighbour and {k} random words: {rows} rows, where a softmax might score {all_rows:,}.")
+    s.measured("one more step for a trained skip-gram; the loss falls from {before:.2f} to {after:.2f}")
+    s.notes(
+        question="Must these six probabilities add up to 1?",
+        answer="No. Each is its own sigmoid of a dot product, so no sum over the vocabulary is needed. With "
+        "{all_rows:,} words, that is about {ratio:,.0f} times fewer rows for each training pair.",
+        cue="Start at “king”. Watch the yes row rise, then the row of “the” fall. “playful” edges up because king moved too.",
+    )
+
+
+@part.slide("Both tasks put a word among its own kind")
+def neighbours(s: Slide) -> None:
+    asked = ("cat", "rice", "village")
+    runs = [words.word2vec(method) for method in words.METHODS]
+    s.claim(
+        all(words.own_kind(run) == 1 for seeds in runs for run in seeds), "all neighbours are of one kind"
+    )
+    animals = set(corpora.KINDS["animals"])
+    s.claim(all(len(animals & set(each.split())) < 2 for each in corpora.kingdom()), "animals never meet")
+    s.values(seeds=len(words.SEEDS), nouns=len(words.COMMON), sentences=len(corpora.kingdom()))
+    lines = [
+        [
+            text(name, tone=tone, bold=True),
+            *(word_vectors.nearest(seeds[0].neighbours(word), tone=tone) for word in asked),
+        ]
+        for name, tone, seeds in zip(NAMES, TONES, runs, strict=True)
+    ]
+    heads = [None, *(md("nearest to **{word}**", word=word) for word in asked)]
+    s.figure(grid([heads, *lines], gap=("wide", "snug"), rules=[1, 2]))
+    s.text("Among {nouns} nouns, each one's three nearest are of its kind, on all {seeds} seeds.")
+    s.measured("cosines on seed 0, over the whole vocabulary of {sentences:,} synthetic sentences")
+    s.notes(
+        question="Are cat and dog close because they occur together?",
+        answer="No. No sentence of this corpus has two animals. They are close because either can fill the "
+        "same gap. The cosines are this high because a small grammar treats them exactly alike.",
+        cue="Read down the list for “cat”, find the drop after the last animal, then compare the two rows.",
+    )
+
+
+@part.slide("On rare words, skip-gram was not better here")
+def rare_words(s: Slide) -> None:
+    cbow, skip = (words.rare_words(method).rare for method in words.METHODS)
+    s.claim(skip.mean() < cbow.mean(), "skip-gram is behind on average")
+    s.claim(skip.max() > cbow.min(), "the seeds overlap")
+    s.values(cbow=cbow.mean(), skip=skip.mean(), best=skip.max(), worst=cbow.min())
+    s.values(rare=len(words.RARE), times=words.RARE_COUNT)
+    examples = ("otter", "quince", "fjord", "llama")
+    found = {
+        name: words.rare_words(method).neighbours for name, method in zip(NAMES, words.METHODS, strict=True)
+    }
+    dots = seed_dots(NAMES, {"encoder": [cbow, skip]}, "neighbours of the right kind")
+    s.figure(row(word_vectors.sorted_out(examples, found, words.KIND_OF), dots))
+    s.text("Skip-gram is said to win. Here it scores {skip:.0%} against {cbow:.0%}, and the seeds overlap.")
+    s.measured(
+        "nearest nouns to {rare} words seen {times} times each; four chosen examples from seed 0; a dot for each seed"
+    )
+    s.notes(
+        question="Does this prove that CBOW is better on rare words?",
+        answer="No. Skip-gram's best seed, {best:.0%}, beats CBOW's worst, {worst:.0%}. The usual advice comes "
+        "from large corpora and plain SGD; this corpus is tiny and we use Adam. Measure on your own text.",
+        cue="Ask for a prediction first. Find a failure of each model, then show that the two groups of dots overlap.",
+    )
+
+
+@part.slide("On a map of the vectors, the four kinds part ways")
+def word_map(s: Slide) -> None:
+    everyone = words.geometry().everyone
+    tones = dict(zip(corpora.KINDS, ("encoder", "prediction", "cross", "decoder"), strict=True))
+    kinds = np.array([words.KIND_OF[word] for word in everyone.words])
+    apart = np.linalg.norm(everyone.points[:, None] - everyone.points, axis=-1) + 9 * np.eye(len(kinds))
+    s.claim(np.all(kinds[apart.argmin(axis=1)] == kinds), "each point is nearest to one of its kind")
+    s.values(width=words.WIDTH, kept=everyone.variance_kept)
+    s.figure(
+        scatter(
+            everyone.points,
+            everyone.words,
+            tones=[tones[kind] for kind in kinds],
+            legend={tone: kind for kind, tone in tones.items()},
+            x=axis("first principal axis", ticks=[]),
+            y=axis("second principal axis", ticks=[]),
+        )
+    )
+    s.text("We added the colours afterwards. The positions come from neighbouring words alone.")
+    s.measured("skip-gram, seed 0; two axes keep {kept:.0%} of the spread of {width} numbers a word")
+    s.notes(
+        question="Does the horizontal axis stand for one feature of meaning?",
+        answer="No. It is just the direction in which these words differ most, a blend of all {width} numbers. "
+        "The map keeps {kept:.0%} of the spread, so groups that look close may differ in the rest.",
+        cue="Name the four groups, then show that people are more spread out than foods.",
+    )
+
+
+@part.slide("King − man + woman lands near queen")
+def analogy(s: Slide) -> None:
+    geometry = words.geometry()
+    first, royals = geometry.analogies[0], geometry.royals
+    s.claim(geometry.queen_first == len(words.SEEDS), "queen is first on every seed")
+    s.claim(all(a.ranked_with_inputs[0].word == "king" for a in geometry.analogies), "king itself is nearer")
+    runs = words.word2vec("skip-gram")
+    s.claim(all(run.neighbours("king")[0].word == "queen" for run in runs), "queen is next to king anyway")
+    s.values(seeds=geometry.queen_first, best=first.ranked[0].word, kept=royals.variance_kept)
+    steps = scatter(
+        royals.points,
+        royals.words,
+        tones=["decoder", "decoder", "encoder", "encoder"],
+        arrows=[("man", "woman"), ("king", "queen")],
+        equal=True,
+        x=axis("the four words, on their two principal axes", ticks=[]),
+        y=axis(ticks=[]),
+    )
+    ranking = word_vectors.nearest(first.ranked[:3]).heading("Nearest to the result")
+    s.figure(row(steps, column(word_vectors.arithmetic(first, runs[0][first.ranked[0].word]), ranking)))
+    s.text("On all {seeds} seeds **{best}** comes first, if we leave out king, which is nearer still.")
+    s.measured(
+        "skip-gram, seed 0; cosines without the three input words; the map keeps {kept:.0%} of the spread"
+    )
+    s.notes(
+        question="Which word wins if we leave nothing out?",
+        answer="King, on every seed. The step from man to woman is short, and queen was king's nearest "
+        "neighbour already. The parallel arrows are better evidence than the famous ranking.",
+        cue="Trace man to woman, then the same step from king. Read the ranking last.",
+    )
+
+
+@part.slide(
+    "The window decides what “similar” means",
+    control=Control("Window", words.WINDOWS, printed=[2, 10], slider=True),
+)
+def window(s: Slide, size: int) -> None:
+    found = words.window(size)
+    near = [each.word for each in found.vectors.neighbours("chef")]
+    s.values(size=size, role=found.same_role.mean(), trade=found.same_trade.mean())
+    shares = (
+        mean_bar("same role", found.same_role, tone="decoder"),
+        mean_bar("same trade", found.same_trade, tone="cross"),
+    )
+    s.figure(
+        column(
+            word_vectors.word_grid(corpora.TRADES, "chef", near),
+            panel(row(*shares, gap="wide"), "Share of all neighbours"),
+        )
+    )
+    s.measured(
+        "skip-gram on synthetic sentences; grid: seed 0; bars: five nearest of every word, three seeds"
+    )
+    if size <= 5:
+        s.claim(found.same_role.min() > found.same_trade.max(), "a narrow window groups by role")
+        s.text(
+            "With window {size}, the [nearest five](prediction) to **chef** are people: words for the same slot."
+        )
+        s.notes(
+            question="Why is chef closer to a pianist than to soup?",
+            answer="The window is too narrow to show much of the topic. The words beside a chef are those "
+            "beside any person, so {role:.0%} of all neighbours share a role and only {trade:.0%} a trade.",
+            cue="Find “chef”, run down its lit columns, then move the slider to the right.",
+        )
+        s.claim(all(words.TRADE_AND_ROLE[word][1] == "person" for word in near), "all five are people")
+    else:
+        cooking = sum(words.TRADE_AND_ROLE[word][0] == "cooking" for word in near)
+        s.values(cooking=cooking)
+        s.claim(
+            found.same_trade.min() > words.window(2).same_trade.max(), "a wide window brings in the topic"
+        )
+        s.text(
+            "With window {size}, cooking supplies {cooking} of the [nearest five](prediction) to **chef**."
+        )
+        s.notes(
+            question="Is the wider window simply the better one?",
+            answer="No, it answers another question. Now {trade:.0%} of neighbours share a trade, but only "
+            "{role:.0%} share a role. Search wants topics; tagging parts of speech wants roles.",
+            cue="Run along the cooking row, then compare the two bars with those of the narrow window.",
+        )
