@@ -1,5 +1,290 @@
-"""Predicting words."""
+"""Predicting words: n-grams by counting, the neural n-gram, and perplexity."""
 
-from truedeck import Section
+import numpy as np
 
-part = Section("Predicting words", minutes=12)
+from figures import next_word
+from figures.seeds import bar, seed_range
+from figures.word_counts import quiet
+from truedeck import Section, Slide
+from truedeck.draw import (
+    Label,
+    bars,
+    column,
+    flow,
+    grid,
+    md,
+    number,
+    row,
+    text,
+    tokens,
+)
+
+from .experiments import language
+
+part = Section(
+    "Predicting words", minutes=16, purpose="Give the next word a probability, and score a model that does."
+)
+NAMES = {"none": "Counts", "add-one": "Add-one", "kneser-ney": "Kneser-Ney", "neural": "Neural"}
+
+
+@part.divider
+def predicting_words(s: Slide) -> None:
+    prompt = "the cat drinks"
+    after = language.trigrams().next_word(prompt)
+    chances = bars(after.probabilities, after.words, top=2, tone="prediction", limit=1, short=True)
+    s.values(best=after.top().words[0], chance=after.probabilities.max())
+    s.figure(flow(tokens(prompt.split(), tone="decoder"), chances))
+    s.text("A language model gives every possible next word a probability.")
+    s.measured("a trigram model of synthetic sentences about pets")
+    s.notes(
+        question="Is the output of a language model a word?",
+        answer="No, it is a probability for every word. Here “{best}” gets {chance:.2f}. Picking one word "
+        "from these is a separate decision, and the last part of the lecture is about it.",
+        cue="Read the three words aloud, pause for guesses, then show the bars.",
+    )
+
+
+@part.slide("An n-gram model counts what came next")
+def ngram_counts(s: Slide) -> None:
+    after = language.tiny().next_word("black")
+    s.values(total=after.counts.sum(), cats=after.counts[after.words.index("cat")], chance=after["cat"])
+    s.figure(next_word.tally(language.TINY, after))
+    s.text(
+        "**black** occurs {total} times, and **cat** follows {cats} of them: a probability of {chance:.2f}."
+    )
+    s.worked("bigrams of five sentences; `</s>` ends a sentence")
+    s.notes(
+        question="Would an earlier word, such as “barking”, change this prediction?",
+        answer="No. A bigram model sees one word back, so cat stays at {chance:.2f}. That is the Markov "
+        "assumption: only the last n − 1 words matter. It is false, but it makes counting possible.",
+        cue="Count the amber words with the class, check the purple bars, then divide.",
+    )
+
+
+@part.slide("An unseen pair gets zero, until we smooth")
+def smoothing(s: Slide) -> None:
+    rows = {name: language.tiny(name).next_word("dark") for name in language.SMOOTHINGS}
+    plain, add_one, kneser_ney = rows.values()
+    s.claim(plain["cat"] == 0 < min(add_one["cat"], kneser_ney["cat"]), "smoothing removes the zero")
+    s.claim(kneser_ney["cat"] > kneser_ney["the"], "Kneser-Ney prefers cat to the")
+    s.values(add_one=add_one["cat"], kneser_ney=kneser_ney["cat"], the=kneser_ney["the"])
+    recipes = ("what followed “dark”", "add 1 to every count", "favour versatile words")
+    heads = [
+        column(text(NAMES[name], bold=True), quiet(recipe), gap="none", align="left")
+        for name, recipe in zip(rows, recipes, strict=True)
+    ]
+    lines = [
+        [
+            text(word, bold=word == "cat", tone="prediction" if word == "cat" else None),
+            *(
+                bar(after[word], 1, tone="prediction" if word == "cat" else "muted", short=True)
+                for after in rows.values()
+            ),
+        ]
+        for word in plain.words
+    ]
+    s.figure(
+        grid(
+            [[None, *heads], *lines],
+            gap=("wide", "tight"),
+            align=("right", "left", "left", "left"),
+            rules=[1],
+        )
+    )
+    s.text("“dark cat” never occurred. Smoothing takes from **dog** to give to every other word.")
+    s.worked("the word after “dark”, in the same five sentences; probabilities are rounded")
+    s.notes(
+        question="Why does Kneser-Ney rank “cat” above the commoner “the”?",
+        answer="It asks how many different words each one has followed. “The” only ever opens a sentence, and "
+        "gets {the:.2f}. “Cat” has followed two different words, and gets {kneser_ney:.2f}. Add-one gives both {add_one:.2f}.",
+        cue="Follow the row for “cat” across the charts, then the row for “dog”, then the top row.",
+    )
+
+
+@part.slide("A longer context makes an emptier table")
+def table_growth(s: Slide) -> None:
+    sizes = language.table_growth()
+    s.claim(np.all(np.diff([each.unseen for each in sizes]) > 0), "zeros grow with n")
+    s.values(words=sizes[0].words, cells=sizes[-1].cells, filled=sizes[-1].filled, unseen=sizes[-1].unseen)
+    sentence = ["the", "black", "cat", "drinks", "milk"]
+    heads = map(quiet, ("n", "one n-gram", "cells", "not zero", "test words given 0, in %"))
+    lines = [
+        [
+            number(each.n, 0, bold=True),
+            tokens(sentence[-each.n :], tone=["decoder"] * (each.n - 1) + ["prediction"], equal=False),
+            number(each.cells, 0),
+            number(each.filled, 0),
+            bar(100 * each.unseen, 100 * sizes[-1].unseen, tone="gradient", digits=1, short=True),
+        ]
+        for each in sizes
+    ]
+    s.figure(
+        grid(
+            [heads, *lines],
+            gap=("normal", "snug"),
+            align=("right", "right", "right", "right", "left"),
+            rules=[1],
+        )
+    )
+    s.text("Each extra word multiplies the table by {words}. The corpus cannot keep up.")
+    s.measured("unsmoothed counts of synthetic sentences about pets, tested on fresh ones")
+    s.notes(
+        question="Is running out of memory the real problem here?",
+        answer="No. Only {filled} of {cells:,} cells need storing. The trouble is evidence: at n = 5, "
+        "{unseen:.0%} of the test words fall in an empty cell and are called impossible.",
+        cue="Go down the staircase of words, compare the two columns of numbers, and end on the red bars.",
+    )
+
+
+@part.slide("A neural n-gram predicts from vectors, not counts")
+def neural_ngram(s: Slide) -> None:
+    model = language.neural()
+    s.claim(model.vectors.neighbours("dark")[0].word == "black", "dark is nearest to black")
+    s.values(chance=model.after_dark["cat"], cosine=model.vectors.cosine("dark", "black"))
+    s.figure(next_word.neural_step(model.after_dark, "cat", shown=5))
+    s.text(
+        "It never saw “dark cat”, yet gives [cat](prediction) {chance:.2f}: **dark** has a vector like **black**."
+    )
+    s.measured("a neural trigram model; seed 0, which is the most generous to “cat” of five")
+    s.claim(model.probes[:, 1].argmax() == 0, "seed 0 is the most generous")
+    s.notes(
+        question="Why concatenate the two embeddings instead of averaging them?",
+        answer="To keep their order. Each position gets its own inputs, so “the dark” differs from “dark the”. "
+        "The context is still of fixed length. The gain is sharing: dark and black have cosine {cosine:.2f}.",
+        cue="Follow each word's four numbers into the joined vector, then through to the bar for “cat”.",
+    )
+
+
+@part.slide("Only the neural model prefers dark cats to dark fish")
+def dark_cat(s: Slide) -> None:
+    counted, seeds = language.dark_cat(), language.neural().probes
+    s.claim(
+        all(counted[name][1] <= 1.01 * counted[name][2] for name in language.SMOOTHINGS), "counts cannot tell"
+    )
+    s.claim(np.all(seeds[:, 1] > 5 * seeds[:, 2]), "every seed prefers the cat")
+    s.claim(np.all(seeds[:, 1] < seeds[:, 0]), "the unseen pair stays below the seen one")
+    s.values(low=seeds[:, 1].min(), high=seeds[:, 1].max(), fish=seeds[:, 2].max())
+    kinds = ("seen in training", "unseen, but allowed", "not in the grammar")
+    heads = [
+        column(md("{prefix} **{word}**", prefix=prefix, word=word), quiet(kind), gap="none", align="left")
+        for (prefix, word), kind in zip(language.PROBES, kinds, strict=True)
+    ]
+    models = [(NAMES[name], counted[name], "muted") for name in language.SMOOTHINGS]
+    models += [(f"Neural, seed {seed}", chances, "prediction") for seed, chances in enumerate(seeds)]
+    limit = max(chances.max() for _, chances, _ in models)
+    lines: list[list[Label]] = [
+        [name, *(bar(p, limit, tone=tone, digits=3, short=True) for p in chances)]
+        for name, chances, tone in models
+    ]
+    s.figure(grid([[None, *heads], *lines], gap=("wide", "tight"), align="left", rules=[1, 4]))
+    s.text("Smoothing lifts both alike. The neural model gives the cat {low:.2f} to {high:.2f}, by seed.")
+    s.measured("the probability of the bold word under trigram models of the same sentences")
+    s.notes(
+        question="Does smoothing carry “black cat” over to “dark cat”?",
+        answer="No. To a count, black and dark are unrelated, so a dark cat gets no more than a dark fish. "
+        "Every neural seed gives the cat at least {low:.3f}, and the fish at most {fish:.3f}.",
+        cue="Compare the last two columns in the grey rows, then in the amber ones. Seed 0 is the outlier.",
+    )
+
+
+@part.slide("Perplexity counts equally likely choices")
+def ten_choices(s: Slide) -> None:
+    score = language.ten_choices()
+    s.claim(np.isclose(score.value, 10), "ten even choices give perplexity 10")
+    s.values(value=score.value, surprise=score.cross_entropy)
+    s.figure(next_word.surprise(score))
+    s.text("Guess evenly among ten digits, and the perplexity is exactly {value:.0f}.")
+    s.worked("a model that gives every digit the same probability")
+    s.notes(
+        question="Would a text twice as long double the perplexity?",
+        answer="No. We take the mean of the surprises, and each is {surprise:.2f}. The exponential undoes the "
+        "logarithm and returns the number of choices, {value:.0f}, at any length.",
+        cue="Go from one probability across to its bar, then follow the two arrows.",
+    )
+
+
+@part.slide("A real model is sure of some words and not of others")
+def perplexity(s: Slide) -> None:
+    score = language.one_sentence()
+    s.values(value=score.value, entropy=score.cross_entropy, probabilities=score.probabilities)
+    s.figure(next_word.surprise(score))
+    s.text("On average, it is as unsure as if it chose among {value:.1f} words. Lower is better.")
+    s.measured("the Kneser-Ney trigram model, on one sentence")
+    s.notes(
+        question="What if just one of these probabilities were 0?",
+        answer="The perplexity would be infinite, in place of {value:.2f}. That token's surprise has no bound, "
+        "and no number of good guesses can bring the mean back.",
+        cue="Contrast the bars of “drinks” and “milk”, then take the mean and its exponential.",
+    )
+
+
+@part.slide("On one test set, the neural model is least perplexed")
+def perplexities(s: Slide) -> None:
+    scores = language.perplexities()
+    neural, plain = np.array([test.value for test in language.neural().tests]), scores["trigram"]
+    names = {
+        "uniform": "Even guess",
+        "unigram": "Unigram",
+        "add-one": "Trigram, add-one",
+        "kneser-ney": "Trigram, Kneser-Ney",
+    }
+    s.claim(neural.max() < min(scores[name].value for name in names), "every neural seed is best")
+    s.claim(np.isinf(plain.value), "the unsmoothed trigram is infinitely perplexed")
+    s.values(zeros=plain.zeros, tokens=len(plain.tokens), words=scores["uniform"].value, neural=neural)
+    s.values(counted=scores["kneser-ney"].value, worst=neural.max())
+    limit = scores["uniform"].value
+    infinite = md("**∞**: {zeros} of {tokens} tokens get probability 0", tone="gradient")
+    lines = [
+        [text("Trigram, unsmoothed"), infinite],
+        *([text(label), bar(scores[name].value, limit, tone="decoder")] for name, label in names.items()),
+        [
+            column(text("Neural trigram", bold=True), seed_range(neural), gap="hair", align="right"),
+            bar(neural.mean(), limit, tone="prediction"),
+        ],
+    ]
+    s.figure(grid(lines, gap="snug", align=("right", "left")))
+    s.text("Good smoothing gets close: {counted:.2f}, against at most {worst:.2f} for the neural model.")
+    s.measured("perplexity on fresh draws from the pets grammar; the common sentences are in training too")
+    s.notes(
+        question="Can a trained model score worse than an even guess?",
+        answer="Yes. Guessing evenly scores {words:.0f}, the size of the vocabulary. The unsmoothed trigram "
+        "scores infinity, because it rules out {zeros} tokens that then occur.",
+        cue="Start with the even guess, go down the bars, and come back to the red line.",
+    )
+
+
+@part.slide("Perplexities compare only under one tokenizer")
+def tokenizers(s: Slide) -> None:
+    words, characters = (results := language.tokenizers()).values()
+    s.claim(characters.per_token < words.per_token, "characters look better by token")
+    s.claim(characters.per_word > words.per_word, "and are worse by word")
+    s.values(by_token=characters.per_token, by_word=characters.per_word, words=words.per_word)
+    s.values(many=characters.tokens, few=words.tokens)
+    limit = max(each.example.surprises.max() for each in results.values())
+    cuts = [
+        [text(name, tone=tone, bold=True), next_word.cut_up(each.example, tone, limit)]
+        for (name, each), tone in zip(results.items(), ("encoder", "decoder"), strict=True)
+    ]
+    charts = [
+        bars(
+            values,
+            results,
+            tone="prediction",
+            chosen=int(np.argmin(values)),
+            limit=characters.per_word,
+            short=True,
+        ).heading(name)
+        for name, values in (
+            ("Perplexity per token", [words.per_token, characters.per_token]),
+            ("Perplexity per word", [words.per_word, characters.per_word]),
+        )
+    ]
+    s.figure(column(grid(cuts, gap="snug", align=("right", "left")), row(*charts, gap="wide")))
+    s.text("Many easy characters pull the mean down to {by_token:.2f}. Per word, that model loses.")
+    s.measured("Kneser-Ney trigrams; above, each token's surprise in one sentence; below, the whole test set")
+    s.notes(
+        question="A paper reports half your perplexity. Is its model better?",
+        answer="You cannot tell yet. The character model spreads its surprise over {many:,} tokens, and the word "
+        "model over {few}. Per word it scores {by_word:.1f} against {words:.1f}. Check the tokenizer and test set.",
+        cue="Count the near-zero surprises in the lower row, then watch the winner change between the two charts.",
+    )
