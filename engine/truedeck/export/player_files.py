@@ -1,6 +1,7 @@
 """The files of player/, made ready to stand inside one page."""
 
 import re
+from base64 import b64encode
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -22,6 +23,12 @@ def page_template() -> jinja2.Template:
 @cache
 def player_css() -> str:
     return "".join(_read(name) for name in _names("*.css"))
+
+
+@cache
+def player_font(name: str) -> str:
+    """For notes and buttons, which the browser sets: a lecture hall's computer may lack these fonts."""
+    return "data:font/woff;base64," + b64encode((PLAYER / "fonts" / f"{name}.woff").read_bytes()).decode()
 
 
 @cache

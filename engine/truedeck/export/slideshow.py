@@ -4,12 +4,9 @@ import json
 import re
 import zlib
 from base64 import b64encode
-from functools import cache
 
-from truedeck.export.player_files import page_template, player_css, player_js
+from truedeck.export.player_files import page_template, player_css, player_font, player_js
 from truedeck.export.slideshow_data import Data, slideshow_data
-from truedeck.theme import Theme
-from truedeck.typeset.compiler import font_files
 from truedeck.typeset.typeset_deck import TypesetDeck
 
 __all__ = ["slideshow_data", "slideshow_html"]
@@ -28,7 +25,8 @@ def slideshow_html(typeset: TypesetDeck) -> str:
         # Without these, no text can end the script element or open a comment in it.
         data=text.replace("</", "<\\/").replace("<!", "\\u003c!"),
         packs=packs,
-        font=_devanagari_font() if _DEVANAGARI.search(text) else "",
+        latin=player_font("latin"),
+        devanagari=player_font("devanagari") if _DEVANAGARI.search(text) else "",
         css=player_css(),
         js=player_js(),
     )
@@ -47,16 +45,10 @@ def _take_drawings(data: Data) -> list[str]:
         view["svg"] = divmod(places.setdefault(view["svg"], len(places)), _DRAWINGS_IN_A_PACK)
     drawings = list(places)
     return [
-        _packed("\0".join(drawings[start : start + _DRAWINGS_IN_A_PACK]).encode(errors="replace"))
+        _packed("\0".join(drawings[start : start + _DRAWINGS_IN_A_PACK]))
         for start in range(0, len(drawings), _DRAWINGS_IN_A_PACK)
     ]
 
 
-def _packed(content: bytes) -> str:
-    return b64encode(zlib.compress(content, level=1)).decode()
-
-
-@cache
-def _devanagari_font() -> str:
-    """For notes and buttons, which the browser sets: a lecture hall's computer may have no such font."""
-    return _packed(next(file for file in font_files(Theme()) if "Devanagari" in file.name).read_bytes())
+def _packed(text: str) -> str:
+    return b64encode(zlib.compress(text.encode(errors="replace"), level=1)).decode()

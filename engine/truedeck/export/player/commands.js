@@ -15,7 +15,7 @@ import {
   toggleAppendix,
   toggleNote,
 } from "./place.js";
-import { isReading, setReading } from "./reader.js";
+import { toggleReading } from "./reader.js";
 import { openSearch } from "./search.js";
 import { isPresenter, openPeer } from "./shared.js";
 import { toast } from "./toast.js";
@@ -123,7 +123,7 @@ export const commands = {
   read: {
     label: "Reading mode",
     keys: ["R"],
-    run: () => setReading(!isReading()),
+    run: toggleReading,
     exists: () => !isPresenter,
     reading: true,
   },

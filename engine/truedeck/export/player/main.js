@@ -8,7 +8,7 @@ import { startKeys } from "./keys.js";
 import { openEverything, withSvg } from "./packs.js";
 import { change, currentFrame, currentView, refresh } from "./place.js";
 import { startPresenter } from "./presenter.js";
-import { fillReader, setReading, startReader } from "./reader.js";
+import { fillReader, showMode, startReader } from "./reader.js";
 import { isPresenter } from "./shared.js";
 import { stage, startStage } from "./stage.js";
 import { startSwiping } from "./swipe.js";
@@ -57,7 +57,7 @@ function patch({ frames, glyphs }) {
 async function show() {
   await withSvg(currentView(), () => {});
   refresh();
-  if (!isPresenter && new URLSearchParams(location.search).has("read")) setReading(true);
+  showMode();
   await new Promise((painted) => setTimeout(painted, 20));
   await openEverything();
 }

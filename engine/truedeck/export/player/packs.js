@@ -1,6 +1,4 @@
-/** The compressed parts of the page. Each is opened when it is first needed, and the rest meanwhile. */
-
-import { byId } from "./dom.js";
+/** The compressed drawings. Each pack is opened when it is first needed, and the rest meanwhile. */
 
 const packs = document.querySelectorAll("script.pack");
 /** @type {string[][]} */
@@ -39,11 +37,6 @@ export async function withSvg({ svg }, use) {
 }
 
 export async function openEverything() {
-  if (byId("font")) {
-    const bytes = await inflated(byId("font")).arrayBuffer();
-    const range = "U+900-97F, U+200C-200D, U+25CC";
-    document.fonts.add(new FontFace("Deck Devanagari", bytes, { weight: "100 900", unicodeRange: range }));
-  }
   for (const pack of packs.keys()) {
     await open(pack);
     // Keys and painting get their turn between packs.

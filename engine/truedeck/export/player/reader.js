@@ -3,9 +3,10 @@
 import { inPlace } from "./address.js";
 import { fillControl } from "./control.js";
 import { addressOf, deck, frameById, NOTE_NAMES, sections, viewOf } from "./deck.js";
-import { around, byId, make, prose, whenNear } from "./dom.js";
+import { byId, make, prose, whenNear } from "./dom.js";
 import { picture } from "./picture.js";
 import { chosen, currentFrame, goTo } from "./place.js";
+import { isPresenter } from "./shared.js";
 
 /**
  * @typedef {import("./deck.js").Frame} Frame
@@ -93,6 +94,11 @@ function article(frame) {
     );
     question.replaceChildren(...questionOf(view, question.querySelector("details")?.open));
   };
+  link.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey) return;
+    inPlace(() => goTo(frame));
+    toggleReading();
+  };
   let turned = false;
   show(frame, frame.view, (draw) => drawLater(element, () => turned || draw()));
 
@@ -158,25 +164,28 @@ export function fillReader() {
   scrollToFrame();
 }
 
-/** @param {boolean} reading */
-export function setReading(reading) {
+/** The address says which mode is shown, so that a link, a reload and Back all keep it. */
+export function showMode() {
+  const reading = !isPresenter && new URLSearchParams(location.search).has("read");
+  if (reading === isReading()) return;
   reader.hidden = !reading;
   byId("show").hidden = reading;
   document.body.classList.toggle("reading", reading);
-  const address = new URL(location.href);
-  address.search = reading ? "read" : "";
-  history.replaceState(null, "", address);
   if (reading) fillReader();
   else reader.replaceChildren();
+}
+
+export function toggleReading() {
+  const address = new URL(location.href);
+  address.search = isReading() ? "" : "read";
+  history.pushState(null, "", address);
+  showMode();
 }
 
 export function startReader() {
   history.scrollRestoration = "manual";
   phone.addEventListener("change", fillReader);
-  reader.addEventListener(
-    "click",
-    (event) => around(event, ".folio") && !event.ctrlKey && !event.metaKey && setReading(false),
-  );
+  addEventListener("popstate", showMode);
   document.addEventListener("truedeck:jump", scrollToFrame);
   addEventListener("hashchange", scrollToFrame);
   addEventListener("scroll", () => {

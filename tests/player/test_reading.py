@@ -1,0 +1,94 @@
+"""Reading mode, selection and screen readers."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser import settled
+from tests.player.driving import PHONE, button, press, title
+
+
+def frame(page, number):
+    return page.get_by_role("article", name=f"Frame {number}", exact=True)
+
+
+def test_every_frame_is_on_one_page_with_its_answer_folded(visit, slides):
+    page = visit(slides, "#query")
+    press(page, "r")
+    expect(page.get_by_role("article")).to_have_count(11)
+    article = frame(page, 7)
+    expect(article.locator(".drawing svg")).to_be_in_viewport()
+    expect(article.get_by_text("Who asks?")).to_be_visible()
+    expect(article.get_by_text("The ant does.")).to_be_hidden()
+    article.get_by_text("Answer").press("Enter")
+    button(article, "bee").click()
+    expect(article.get_by_text("The bee does.")).to_be_visible()
+    assert "Point at" not in page.locator("#reader").text_content()
+
+
+def test_the_address_keeps_the_mode_and_the_place_in_it(visit, slides):
+    page = visit(slides, "?read")
+    page.get_by_role("link", name="II · Controls").click()
+    expect(frame(page, 6)).to_be_in_viewport()
+    frame(page, 4).evaluate("(article) => article.scrollIntoView()")
+    page.wait_for_url("**/*?read#table")
+    page.reload()
+    frame(settled(page), 4).get_by_role("link", name="Frame 4").click()
+    expect(title(page)).to_be_visible()
+    page.go_back()
+    expect(frame(page, 4)).to_be_in_viewport()
+
+
+def test_on_a_phone_the_text_is_set_again_at_a_readable_size(visit, slides):
+    page = visit(slides, "?read#weights", **PHONE)
+    article = frame(page, 3)
+    expect(article.get_by_role("heading")).to_have_text("Softmax turns scores into weights")
+    sentence, figure = article.locator("[data-role=text]"), article.locator(".crop").bounding_box()
+    expect(sentence.locator("math")).to_contain_text("0.668")
+    assert sentence.evaluate("(text) => parseFloat(getComputedStyle(text).fontSize)") >= 16
+    assert figure["y"] + figure["height"] <= sentence.bounding_box()["y"]
+    label = article.get_by_text("##ing", exact=True).bounding_box()
+    assert figure["x"] <= label["x"] < 60
+    assert "A later remark." not in frame(page, 4).text_content()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_dragging_over_a_sentence_selects_it(visit, slides):
+    page = visit(slides, "#table")
+    box = page.locator("#stage").get_by_text("Read the weights by row.").bounding_box()
+    page.mouse.move(box["x"] + 1, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] - 1, box["y"] + box["height"] / 2)
+    assert page.evaluate("getSelection().toString()") == "Read the weights by row."
+
+
+def test_a_screen_reader_gets_the_title_the_figure_and_the_text_in_order(visit, slides):
+    page = visit(slides, "#part-i")
+    press(page, "ArrowRight")
+    heard = page.locator("#stage").aria_snapshot()
+    places = [heard.index(part) for part in ('heading "Softmax turns', 'img "Bar chart', "The largest is")]
+    assert places == sorted(places)
+    expect(page.locator("#announcement")).to_have_text("Frame 3: Softmax turns scores into weights")
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_axe_finds_nothing_serious_in_any_mode(visit, variant, dark):
+    def faults(page):
+        found = Axe().run(page).response["violations"]
+        return [
+            (each["id"], node["html"])
+            for each in found
+            for node in each["nodes"]
+            if each["impact"] in ("serious", "critical")
+        ]
+
+    slides = variant("Theme()", f"Theme(dark={dark})")
+    page = visit(slides, "#weights")
+    press(page, "a", "s")
+    button(page, "More").click()
+    assert faults(page) == []
+    for keys in (["o"], ["?"], ["/", "w"], ["r"]):
+        press(page, "Escape", *keys)
+        assert faults(page) == []
+    assert faults(visit(slides, "?presenter#query")) == []
+    assert faults(visit(slides, "?read", **PHONE)) == []
