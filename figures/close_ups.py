@@ -70,10 +70,18 @@ def prepended_slot(step: models.FixedContextTrace) -> Shape:
     names += [
         md("$e_{t}$: {word}", t=t + 1, word=word, tone="decoder") for t, word in enumerate(decoder.tokens)
     ]
+    sums = [
+        box(
+            column(name, vector(e).named(f"e{i}"), math("+ p_{i}", i=i + 1), vector(p), gap="tight"),
+            tone="decoder" if i else "cross",
+            style="outline",
+            padding="tight",
+        )
+        for i, (name, e, p) in enumerate(zip(names, decoder.conditioned, decoder.positions, strict=True))
+    ]
     body = grid(
         [
-            [vector(e).caption(name, "top") for e, name in zip(decoder.conditioned, names, strict=True)],
-            [vector(p).caption(math("+ p_{i}", i=i + 1), "top") for i, p in enumerate(decoder.positions)],
+            sums,
             [
                 span(
                     box("Causal decoder: each slot reads itself and those to its left", tone="decoder"), slots
@@ -85,17 +93,16 @@ def prepended_slot(step: models.FixedContextTrace) -> Shape:
             ],
         ],
         gap=("snug", "normal"),
-        equal=True,
     ).pin(
-        *(arrow(f"[1, {i}]", "[2, 0]", tone="decoder" if i else "cross") for i in range(slots)),
-        *(arrow("[2, 0]", f"[3, {i}]", tone="prediction") for i in range(1, slots)),
+        *(arrow(f"[0, {i}]", "[1, 0]", tone="decoder" if i else "cross") for i in range(slots)),
+        *(arrow("[1, 0]", f"[2, {i}]", tone="prediction") for i in range(1, slots)),
     )
     source = column(
         vector(step.c).caption(math('c = "Pool"(E)'), "top", tone="cross"),
         via("mean", backward=True),
         vector(step.encoder.output, rows=step.encoder.tokens).caption(math("E"), tone="encoder"),
     )
-    return flow(source.anchored("[0]"), via(math("W_P"), tone="cross"), body.anchored("[0, 0]"))
+    return flow(source.anchored("[0]"), via(math("W_P"), tone="cross"), body.anchored("e0"))
 
 
 def shifted_rows(

@@ -80,7 +80,7 @@ def table_lookup(encoder: models.StackTrace) -> Shape:
     )
     table = vector(encoder.table).pin(outline(f"[{ids[0]}]"))
     prepared = flow(
-        vector(encoder.embeddings[0]).caption(md("row {id} of the table", id=ids[0]), "right").named("row"),
+        vector(encoder.embeddings[0]).caption(md("the row of ID {id}", id=ids[0]), "right").named("row"),
         plus().named("add"),
         vector(encoder.input[0]).caption(md('input $e_"CLS"$'), "right"),
         box("Encoder", tone="encoder"),

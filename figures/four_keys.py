@@ -73,7 +73,10 @@ def exponentials(scores: Sequence[float]) -> Shape:
 def normalised(scores: Sequence[float]) -> Shape:
     """Each exponential over their total, and the weight that this gives."""
     powers, weights = np.exp(scores), models.softmax(scores)
-    shares = [md("{power:.6f} ÷ [{total:.6f}](cross)", power=power, total=powers.sum()) for power in powers]
+    shares = [
+        row(number(power, 6), text("÷"), number(powers.sum(), 6, tone="cross"), gap="tight")
+        for power in powers
+    ]
     lines = zip(
         _keys(len(scores)),
         (number(score, 1) for score in scores),

@@ -155,7 +155,9 @@ def first_message(encoder: models.StackTrace) -> Shape:
         arrow("[0, 0]", "own"),
         arrow("own", "query", tone="encoder"),
         arrow("query", "[0, 2]", leave="right", enter="top", tone="encoder"),
+        outline(f"[0:{len(rows)}, 4]", tone="encoder"),
         arrow("[0, 4]", "message", tone="encoder"),
+        *(attach("×", f"[{j}, 4]", "left", gap="snug") for j in range(len(rows))),
         arrow("E", "K", tone="encoder"),
         *(arrow(f"[{j}, 1]", f"[{j}, 2]", tone="line") for j in range(len(rows))),
         arrow("E", "V", leave="bottom", enter="bottom", tone="encoder"),
@@ -198,7 +200,7 @@ def annotated_encoder(words: Sequence[str]) -> Shape:
     """The encoder's portrait, with what goes in, what happens and what comes out."""
     n = len(words)
     notes = {
-        "[0]": md("**{n} out:** one updated\\\nembedding a position", n=n),
+        "[0]": md("**{n} out:** one updated\\\nembedding per word", n=n),
         "blocks": md("**Repeated blocks:**\\\nfull self-attention, MLP"),
         "[-1]": md("**{n} in:** the whole\\\ninput at once", n=n),
     }

@@ -103,7 +103,7 @@ def shared_classifier(trace: models.TaggerTrace, positions: Sequence[int]) -> Sh
         gap="wide",
     )
     for lane, i in enumerate(positions):
-        name = md("$e_{i}$ at {word}", i=i + 1, word=trace.encoder.tokens[i])
+        name = md("updated $e_{i}$ at {word}", i=i + 1, word=trace.encoder.tokens[i])
         embedding = vector(prediction.input[i]).caption(name).named(f"e{i}")
         figure = figure.pin(
             attach(embedding, "classifier", "left", gap="wide", level=f"z[{lane}]"),

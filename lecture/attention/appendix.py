@@ -164,7 +164,7 @@ def four_weights(s: Slide) -> None:
     declare_lookup(s)
     s.figure(four_keys.normalised(SCORES))
     s.text("That is softmax. Key {best} takes {top:.3f}, and the others share the remaining {rest:.3f}.")
-    s.worked("the four scores are given, the rest is computed at full precision")
+    s.worked("the four scores are given, the rest is computed at full precision, then rounded")
     s.notes(
         question="Does the key with the lowest score drop out?",
         answer="No. Key {least} still gets {low:.3f}, because an exponential is never zero; only a mask removes "

@@ -74,7 +74,10 @@ def reads_every_word(s: Slide, at: int) -> None:
     weights = encoder.block.self_attention.head.weights[at]
     s.values(word=WORDS[at], n=len(WORDS), i=at + 1, own=weights[at], later=weights[at + 1 :].sum())
     s.figure(whole_input.reading(encoder, at, at + 1))
-    s.text("{word} puts {later:.2f} of its weight on later words, which a causal mask would hide.")
+    if at < len(WORDS) - 1:
+        s.text("{word} puts {later:.2f} of its weight on later words, which a causal mask would hide.")
+    else:
+        s.text("{word} comes last, so a causal mask would hide nothing from it.")
     s.measured(TAGGER)
     s.notes(
         question="Does the message replace the embedding of {word}?",
@@ -100,7 +103,7 @@ def first_message(s: Slide) -> None:
     s.text(
         "$e_1$ belongs to {word}; $E$ stacks this layer's current embeddings. Keys score, values are mixed."
     )
-    s.measured(TAGGER)
+    s.measured(f"{TAGGER}; numbers are rounded")
     s.notes(
         question="Do the keys and values come from the first word alone?",
         answer="No, only the query does. $K$ and $V$ are two projections of all {n} rows of $E$. The key of "

@@ -48,7 +48,7 @@ def mean_pooling(s: Slide) -> None:
     s.claim(np.allclose(trace.readout, trace.encoder.output.mean(0)), "the readout is the mean of the rows")
     s.figure(sentence_readouts.mean_pooling(trace))
     s.text("Pooling turns $n times d$ into $d$: the {n} positions merge, and all {d} features remain.")
-    s.measured(POOLING)
+    s.measured(f"{POOLING}; numbers are rounded")
     s.notes(
         question="Does mean pooling leave one number for each word?",
         answer="No, one for each feature. It averages down the columns: the first adds up to {total:.2f}, and "

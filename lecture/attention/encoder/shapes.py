@@ -61,7 +61,7 @@ def readout_tag_table(s: Slide) -> None:
     s.values(other=word_labels.NO_ENTITY, others=prediction.chosen.count(word_labels.NO_ENTITY))
     s.figure(word_labels.score_table(trace))
     s.text("Now the task sets the columns: {n} × {classes}. In each row, the likeliest label is chosen.")
-    s.measured(f"{TAGGER}; label smoothing keeps it short of 1")
+    s.measured(f"{TAGGER}; label smoothing keeps the top probability below 1")
     s.notes(
         question="Is there one softmax over all {cells} scores?",
         answer="No, there are {n}, one for each word. The {classes} labels compete within a row, so {first} gets "
