@@ -1,7 +1,10 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.browser import browser, visit
 from tests.desk import Desk
+
+__all__ = ["browser", "visit"]
 
 settings.register_profile(
     "seeded",

@@ -138,6 +138,7 @@ def declare_lookup(s: Slide) -> None:
     """The numbers that the three frames of the worked lookup share."""
     weights = softmax(SCORES)
     best, least = int(weights.argmax()), int(weights.argmin())
+    s.claim((weights == weights[best]).sum() == 1, "one key has more weight than any other")
     s.values(scores=SCORES, weights=weights, c=weights @ np.array(VALUES), total=np.exp(SCORES).sum())
     s.values(best=best + 1, top=weights[best], top_score=SCORES[best], top_power=np.exp(SCORES[best]))
     s.values(least=least + 1, low=weights[least], rest=1 - weights[best])

@@ -150,6 +150,7 @@ def vocabulary_softmax(s: Slide) -> None:
     shares = head.probabilities
     s.values(size=head.size, shown=len(head.words), omitted=head.omitted, z=head.elsewhere, rest=shares[-1])
     s.values(word=head.words[head.best], p=shares[head.best], inflated=shares[head.best] / shares[:-1].sum())
+    s.values(logits=head.logits, probabilities=shares[:-1])
     s.figure(softmax_columns(head))
     s.text(
         "Greedy choice takes [**{word}**](prediction), at {p:.4f}. The {omitted:,} others together hold {rest:.4f}."
