@@ -14,7 +14,7 @@ from truedeck.preview.board import Board
 LOOPBACK = "127.0.0.1"
 # Any port, so that a forwarded one works. A hostile name that resolves to this machine does not.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
-_WAITING = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>truedeck</title><body>'
+_WAITING = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>truedeck</title><body style="font-family: sans-serif">'
 
 
 class Server(socketserver.ThreadingTCPServer):

@@ -1,13 +1,11 @@
 """The process that runs the lecture. It keeps its libraries, Typst and the last pages between saves."""
 
 import gc
-import json
 import os
 import queue
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -16,24 +14,22 @@ from truedeck.compute import files, libraries, watching
 from truedeck.compute.facts import PATH_KINDS, Fact, World
 from truedeck.compute.places import is_installed
 from truedeck.compute.recording import Recording, muted, recorded
-from truedeck.deck.model import Deck
-from truedeck.deck.resolve import resolve_slides
-from truedeck.export.slideshow import slideshow_data, slideshow_html
+from truedeck.export.slideshow import slideshow_html
 from truedeck.pipeline import opened, typeset_lecture
-from truedeck.press import Press, look_of
+from truedeck.press import Press
+from truedeck.preview.glance import Glance, as_json
 from truedeck.preview.interrupting import Interrupter, Superseded
 from truedeck.preview.messages import (
     Began,
     Computing,
     Finished,
-    FirstLook,
     Message,
     Read,
     Request,
     Show,
     Wrote,
 )
-from truedeck.problems import LectureError, Problem, explain
+from truedeck.problems import Problem, explain
 from truedeck.project import Project
 from truedeck.typeset.typeset_deck import TypesetDeck
 
@@ -58,10 +54,7 @@ def work(project: Project, requests: Connection, answers: Connection) -> None:
             interrupter.check()
             send(Began(request.run))
             send(runner.run(request.visible))
-        if not gc.get_freeze_count():
-            # Each full collection would otherwise walk all of torch, for longer than a save may take.
-            gc.collect()
-            gc.freeze()
+        runner.rest()
 
 
 def _listen(requests: Connection, waiting: "queue.SimpleQueue[Request]", interrupter: Interrupter) -> None:
@@ -96,8 +89,7 @@ class _Runner:
     def __init__(self, project: Project, send: Callable[[Message], None], interrupter: Interrupter) -> None:
         self._project, self._send, self._interrupter = project, send, interrupter
         self._press = Press()
-        self._shown: Deck | None = None
-        self._look = ""
+        self._glance: Glance | None = None
         self._computing: list[str] = []
 
     def run(self, visible: tuple[str, ...]) -> Finished:
@@ -107,8 +99,8 @@ class _Runner:
         try:
             with recorded(telling):
                 self._project = Project.at(self._project.path)
-                if self._shown:
-                    self._look_first(self._shown, visible)
+                if self._glance:
+                    self._glance.take(self._project, visible, self._report, self._send)
                 with opened(self._project, self._report) as (lecture, session):
                     self._interrupter.check()
                     typeset, problems = typeset_lecture(lecture, session, self._press)
@@ -123,32 +115,20 @@ class _Runner:
         outdated = any(doubt.endswith("changed after Python started") for doubt in inputs.doubts)
         return Finished(show, problems, outdated)
 
-    def _look_first(self, shown: Deck, visible: tuple[str, ...]) -> None:
-        """Sends the visible slides ahead. Whatever is wrong with them, the whole run reports.
-
-        It loads the lecture for itself: a slide that runs out of turn may draw from a generator that others share.
-        """
-        views = [frame.view for frame in shown.frames if frame.id in visible]
-        holds = {view.hold for view in views} - {None}
-        views += [frame.view for frame in shown.frames if frame.view.hold in holds]
-        if not views:
-            return
-        numbers = {frame.id: frame.number for frame in shown.frames}
-        with opened(self._project, self._report) as (lecture, _), suppress(LectureError):
-            frames = resolve_slides(lecture, [view.slide for view in views], numbers)
-            if not frames or lecture.theme.anchored() != shown.theme:
-                return
-            problems: list[Problem] = []
-            with muted():
-                typeset = self._press.typeset(replace(shown, frames=frames), problems, look=self._look)
-                if not problems:
-                    self._send(FirstLook(_json(typeset)))
+    def rest(self) -> None:
+        """Does between saves what would otherwise hold one up."""
+        if not gc.get_freeze_count():
+            # Each full collection would otherwise walk all of torch, for longer than a save may take.
+            gc.collect()
+            gc.freeze()
+        if self._glance:
+            self._glance.prepare()
 
     def _show(self, typeset: TypesetDeck, problems: list[Problem]) -> Show | None:
         faults = {fault.message for page in typeset.pages.values() for fault in page.faults}
         if any(each.message not in faults for each in problems):
             return None
-        self._shown, self._look = typeset.deck, look_of(typeset.deck.theme)
+        self._glance = Glance(typeset.deck, self._press, self._project)
         outlines = {
             frame.id: [
                 (rect.left, rect.top, rect.right, rect.bottom)
@@ -158,7 +138,7 @@ class _Runner:
             ]
             for frame in (typeset.deck.frames if problems else ())
         }
-        data = _json(typeset)
+        data = as_json(typeset)
         self._interrupter.check()
         html = slideshow_html(typeset).encode(errors="replace")
         return Show(data, html, outlines, (typeset.sheet.width, typeset.sheet.height))
@@ -185,7 +165,3 @@ def _tell_of(inputs: compute.Inputs, telling: _Telling) -> None:
         if kind == "source" and (path := libraries.source_path(name)) and not is_installed(path):
             for file in files.package_files(path):
                 telling.note(("file", file))
-
-
-def _json(typeset: TypesetDeck) -> bytes:
-    return json.dumps(slideshow_data(typeset), separators=(",", ":")).encode()
