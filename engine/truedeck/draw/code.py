@@ -57,7 +57,7 @@ def code(
         )
 
     rows = [Text((Paragraph(runs),), "ink", "label") for runs in _highlighted(lines, language)]
-    layers = [Box("ink", "none", _INSET, children=(_listing(rows),))]
+    layers: list[Shape] = [Box("ink", "none", _INSET, children=(_listing(rows),))]
     steps: Mapping[str, Lines] = marks if isinstance(marks, Mapping) else {"": marks}
     for step, picks in steps.items():
         if marked := _picked(picks, lines):

@@ -3,10 +3,9 @@
 import io
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
@@ -65,16 +64,16 @@ class Chart:
         self._scene.labels.append(label._replace(rect=rect, color=color, dimmed=self._dimmed))
         self.taken.append(rect)
 
-    def set_axes(self, x: Scale, y: Scale, right: float = 0, above: float = 0, equal: bool = False) -> None:
-        """Draws grid, ticks and titles, and keeps room at the `right` and `above`."""
+    def set_axes(self, x: Scale, y: Scale, right: float = 0, equal: bool = False) -> None:
+        """Draws grid, ticks and titles, and keeps room at the `right`."""
         rect, line = self.rect, self.size * 1.25
         across, up = self.sizes([x.axis.label, y.axis.label], wrap=rect.width)
-        top = rect.top + line / 2 + above + (up.rect.height + 4 if y.axis.label else 0)
+        top = rect.top + line / 2 + (up.rect.height + 4 if y.axis.label else 0)
         bottom = rect.bottom - (line / 2 if x.axis.ticks == () else line + 10)
         bottom -= across.rect.height + 4 if x.axis.label else 0
         self.x, self.y = x, y
         for _ in range(2 if equal else 1):  # One scale changes the ticks, whose width changes the area.
-            rows = self._ticks(self.y, round((bottom - top) / 70))
+            rows = self._ticks(self.y, round((bottom - top) / 56))
             left = rect.left + max((label.rect.width + 12 for _, label in rows), default=2)
             self.area = area = Rect(left, top, rect.right - max(right, 14), bottom)
             if area.width < _LEAST_AREA[0] or area.height < _LEAST_AREA[1]:
@@ -102,8 +101,8 @@ class Chart:
             self.write(across, start, rect.bottom - across.rect.height, "ink")
 
     def _ticks(self, scale: Scale, most: int) -> list[tuple[float, Label]]:
-        ticks = scale.ticks(min(most, 8))
-        labels = self.sizes([text for _, text in ticks], "number")
+        ticks = scale.ticks(min(most, 10))
+        labels = self.sizes([text for _, text in ticks], scale.face)
         return [(at, label) for (at, _), label in zip(ticks, labels, strict=True)]
 
     def _inside(self, middle: float, label: Label) -> float:
@@ -112,12 +111,8 @@ class Chart:
     def _columns(self) -> list[tuple[float, Label, float]]:
         """As many ticks as have room for their labels."""
         for most in range(max(2, min(10, round(self.area.width / 70))), 1, -1):
-            ticks = self.x.ticks(most)
-            labels = self.sizes([text for _, text in ticks], "number")
-            columns = [
-                (at, label, self._inside(float(self.across(at)), label))
-                for (at, _), label in zip(ticks, labels, strict=True)
-            ]
+            ticks = self._ticks(self.x, most)
+            columns = [(at, label, self._inside(float(self.across(at)), label)) for at, label in ticks]
             if all(one[2] + one[1].rect.width + 24 <= other[2] for one, other in pairwise(columns)):
                 break
         return columns
@@ -136,23 +131,31 @@ class Chart:
         line.set(**style)
         self._add(line)
         if avoided:
-            points = np.column_stack([xs, ys])
-            if style.get("linestyle") != "none":
-                run = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
-                steps = np.linspace(0, run[-1], min(int(run[-1] / 4) + 2, 3000))
-                points = np.column_stack([np.interp(steps, run, each) for each in points.T])
-            self._ink = np.concatenate([self._ink, points])
+            self.avoid(xs, ys, joined=style.get("linestyle") != "none")
+
+    def avoid(self, xs: Numbers, ys: Numbers, joined: bool = True) -> None:
+        points = np.column_stack([xs, ys])
+        if joined:
+            run = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
+            steps = np.linspace(0, run[-1], min(int(run[-1] / 4) + 2, 3000))
+            points = np.column_stack([np.interp(steps, run, each) for each in points.T])
+        self._ink = np.concatenate([self._ink, points])
 
     def dots(self, xs: Numbers, ys: Numbers, tone: str, marker: int, size: float, alpha: float = 1) -> None:
         shape = MARKERS[marker % len(MARKERS)]
         size *= {"s": 0.9, "D": 0.85, "o": 1}.get(shape, 1.2)
-        edge = {"markeredgecolor": self.theme.color("paper"), "markeredgewidth": size / 10, "alpha": alpha}
+        edge: dict[str, Any] = {
+            "markeredgecolor": self.theme.color("paper"),
+            "markeredgewidth": size / 10,
+            "alpha": alpha,
+        }
         self.line(xs, ys, self.theme.color(tone), 0, linestyle="none", marker=shape, markersize=size, **edge)
 
     def fill(self, xs: Numbers, ys: Numbers, color: str, alpha: float = 1, **style: object) -> None:
         polygon = Polygon(np.column_stack([xs, ys]), facecolor=color, linewidth=0, alpha=alpha)
         polygon.set(**style)
         self._add(polygon)
+        self.avoid(xs, ys)
 
     def clip(self) -> Bbox:
         area = self.area.grown(2, 2)
@@ -220,6 +223,5 @@ class Chart:
     def svg(self) -> str:
         self._grid()
         written = io.StringIO()
-        with matplotlib.rc_context({"svg.hashsalt": "truedeck", "savefig.bbox": None}):
-            FigureCanvasSVG(self._figure).print_svg(written)
+        self._figure.savefig(written, format="svg")
         return written.getvalue()

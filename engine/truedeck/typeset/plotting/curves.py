@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from truedeck.draw.plots import Curves
+from truedeck.layout.scene import Label
 from truedeck.problems import LectureError
 from truedeck.typeset.plotting.chart import Chart
 from truedeck.typeset.plotting.scales import scale_for
@@ -12,6 +13,8 @@ from truedeck.typeset.plotting.scales import scale_for
 _LEAD = 26
 """The room between the plotting area and the names."""
 _MARKED_UP_TO = 16
+_End = tuple[float, float, bool]
+"""Where a line ends, and whether that is inside the limits."""
 
 
 def draw_curves(plot: Curves, chart: Chart) -> None:
@@ -23,7 +26,7 @@ def draw_curves(plot: Curves, chart: Chart) -> None:
         scale_for(plot.y, np.concatenate([line.runs.ravel() for line in plot.series]), 0.05, from_zero=True),
         right=max((names[at].rect.width + _LEAD for at in named), default=0),
     )
-    area, clip, theme = chart.area, chart.clip(), chart.theme
+    clip, theme = chart.clip(), chart.theme
     for line, over in zip(plot.series, overs, strict=True):
         if line.shown and len(line.runs) > 1:
             xs, edge = chart.across(over), [line.runs.min(axis=0), line.runs.max(axis=0)[::-1]]
@@ -31,9 +34,14 @@ def draw_curves(plot: Curves, chart: Chart) -> None:
             chart.fill(*around, theme.color(line.tone), 0.16, clip_box=clip)
     chart.mark_lines()
 
-    ends = []
-    for index, (line, over) in enumerate(zip(plot.series, overs, strict=True)):
-        xs, ys = chart.across(over), chart.down(line.runs.mean(axis=0))
+    _name_lines(plot, chart, names, _draw_means(plot, chart))
+    chart.name_marks()
+
+
+def _draw_means(plot: Curves, chart: Chart) -> list[_End]:
+    area, clip, theme, ends = chart.area, chart.clip(), chart.theme, []
+    for index, line in enumerate(plot.series):
+        xs, ys = chart.across(line.x), chart.down(line.runs.mean(axis=0))
         level = (area.left - 1 <= xs) & (xs <= area.right + 1)
         seen = level & (area.top - 1 <= ys) & (ys <= area.bottom + 1)
         last = np.flatnonzero(level)[-1] if level.any() else -1
@@ -44,18 +52,31 @@ def draw_curves(plot: Curves, chart: Chart) -> None:
             if len(xs) <= _MARKED_UP_TO if line.markers is None else line.markers:
                 chart.dots(xs[seen], ys[seen], line.tone, index, 11)
 
+    return ends
+
+
+def _name_lines(plot: Curves, chart: Chart, names: Sequence[Label], ends: Sequence[_End]) -> None:
+    area, theme = chart.area, chart.theme
+    named = [at for at, line in enumerate(plot.series) if line.name]
+    for at in list(named):
+        # A line that stops early is named right there, if that place is free.
+        x, y, inside = ends[at]
+        beside = names[at].rect.moved(x + 16, y - names[at].rect.height / 2)
+        if plot.series[at].shown and inside and beside.right < area.right and chart.cost(beside) == 0:
+            chart.write(names[at], beside.left, beside.top, plot.series[at].tone)
+            named.remove(at)
     named.sort(key=lambda at: ends[at][1])
     heights = [names[at].rect.height + 2 for at in named]
     top = min(area.top, max(chart.rect.top, area.top - chart.size * 0.65))
     middles = spread([ends[at][1] for at in named], heights, top, area.bottom + 9)
     for at, middle in zip(named, middles, strict=True):
-        line, (x, y, seen) = plot.series[at], ends[at]
+        line, (x, y, inside) = plot.series[at], ends[at]
         if line.shown:
             chart.write(names[at], area.right + _LEAD, middle - names[at].rect.height / 2, line.tone)
-            if seen:
-                xs, ys = [x + 8, max(x + 8, area.right + 4), area.right + _LEAD - 5], [y, y, middle]
-                chart.line(xs, ys, theme.color(line.tone, 0.55), 1.2)
-    chart.name_marks()
+            if inside:
+                lead, levels = [x + 8, max(x + 8, area.right + 4), area.right + _LEAD - 5], [y, y, middle]
+                style = ":" if area.right - x > 40 else "-"  # So that it is not taken for more data.
+                chart.line(lead, levels, theme.color(line.tone, 0.55), 1.2, linestyle=style)
 
 
 def spread(wanted: Sequence[float], sizes: Sequence[float], low: float, high: float) -> list[float]:

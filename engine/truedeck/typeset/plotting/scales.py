@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from truedeck.draw.data import Array, Numbers
 from truedeck.draw.plots import Axis, Words
+from truedeck.draw.shapes import Face
 from truedeck.problems import LectureError
 from truedeck.text.numbers import format_number
 
@@ -32,6 +33,10 @@ class Scale(NamedTuple):
         more = (self.high - self.low) * (factor - 1) / 2
         return self._replace(low=self.low - more, high=self.high + more)
 
+    @property
+    def face(self) -> Face:
+        return "regular" if any(name is not None for _, name in self.axis.ticks or ()) else "number"
+
     def ticks(self, most: int) -> list[tuple[float, Words]]:
         """About `most` round values with their labels, or those that the axis names."""
         if self.axis.ticks is not None:
@@ -45,8 +50,8 @@ class Scale(NamedTuple):
         low, high = self.low, self.high
         if self.axis.log:
             powers = range(math.floor(low), math.ceil(high) + 1)
-            for steps in ((1, 2, 5), (1, 3), (1,)):
-                values = [at for power in powers for step in steps if self.holds(at := step * 10.0**power)]
+            for leads in ((1, 2, 5), (1, 3), (1,)):
+                values = [at for power in powers for lead in leads if self.holds(at := lead * 10.0**power)]
                 if len(values) <= most + 1:
                     break
             if len(values) >= 2:

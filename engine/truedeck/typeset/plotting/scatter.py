@@ -67,8 +67,10 @@ def _arrow(chart: Chart, start: Array, end: Array) -> None:
     tip, head = end - along * gap, min(14, length / 3)
     base, side = tip - along * head, along[::-1] * (0.42 * head, -0.42 * head)
     color = chart.theme.color("muted")
-    chart.line(*np.transpose([start + along * gap, base]), color, 2.2)
-    chart.fill(*np.transpose([tip, base + side, base - side]), color)
+    xs, ys = np.transpose([start + along * gap, base])
+    chart.line(xs, ys, color, 2.2)
+    xs, ys = np.transpose([tip, base + side, base - side])
+    chart.fill(xs, ys, color)
 
 
 def _name(chart: Chart, label: Label, spot: Array, rivals: Array, tone: str) -> None:
@@ -78,13 +80,15 @@ def _name(chart: Chart, label: Label, spot: Array, rivals: Array, tone: str) -> 
             break
         if not chart.area.grown(10, 8).holds(rect):
             continue
-        cost = reach + 40 * min(chart.cost(rect), 6) if chart.cost(rect) < np.inf else np.inf
+        if (covered := chart.cost(rect)) == np.inf:
+            continue
+        cost = reach + 40 * min(covered, 6)
         apart = np.hypot(*(np.clip(rivals, rect[:2], rect[2:]) - rivals).T)
         cost += 500 * (apart < 7).sum() + 22 * (apart < 20).sum()  # Beside another point, it would mislead.
         if reach > _REACHES[0]:
             way = np.linspace(spot, near, 20)
             cost += 300 * sum(any(other.holds(Rect(x, y, x, y)) for x, y in way) for other in chart.taken)
-        if cost < (best[0] if best else np.inf):
+        if best is None or cost < best[0]:
             best = cost, rect, near, reach
     if best is None:
         raise LectureError(
@@ -93,7 +97,8 @@ def _name(chart: Chart, label: Label, spot: Array, rivals: Array, tone: str) -> 
     _, rect, near, reach = best
     if reach > _REACHES[0]:
         along = (near - spot) / reach
-        chart.line(*np.transpose([spot + along * 9, near - along * 2]), chart.theme.color(tone, 0.55), 1.2)
+        xs, ys = np.transpose([spot + along * 9, near - along * 2])
+        chart.line(xs, ys, chart.theme.color(tone, 0.55), 1.2)
     chart.write(label, float(rect.left), float(rect.top), tone)
 
 

@@ -1,0 +1,101 @@
+"""What a pretrained model leaves behind, as NumPy arrays. A trace is of one text, so it has no batch axis."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from truedeck.models.trace import Array, Ids, Words, softmax
+from truedeck.problems import LectureError
+
+Floats = NDArray[np.float32]
+Part = TypeVar("Part")
+
+
+def _present(part: Part | None, name: str, remedy: str) -> Part:
+    if part is None:
+        raise LectureError(f"this trace has no {name}; {remedy}")
+    return part
+
+
+@dataclass(frozen=True)
+class Layers:
+    """An encoder or a decoder over n tokens."""
+
+    tokens: Words  # (n,)  a space stands where the token has one, and a part of a character as <0xE0>
+    ids: Ids  # (n,)
+    hidden: Floats  # (layers + 1, n, d)  the embeddings, then the output of each layer
+    attention: Floats  # (layers, heads, n, n)  rows read, columns are read
+    _cross_attention: Floats | None = None
+
+    @property
+    def cross_attention(self) -> Floats:
+        """(layers, heads, n, m), over the encoder's m tokens."""
+        return _present(self._cross_attention, "cross-attention", "only an encoder-decoder's .decoder has it")
+
+    @property
+    def output(self) -> Floats:
+        """(n, d), the last hidden state."""
+        last: Floats = self.hidden[-1]
+        return last
+
+
+@dataclass(frozen=True)
+class Choices:
+    """A head's scores, a row for each decision. It reads like our models' `Prediction`, without the weights."""
+
+    logits: Floats  # (rows, labels)
+    labels: Words  # the classes, or the whole vocabulary
+
+    @property
+    def probabilities(self) -> Array:
+        return softmax(self.logits)
+
+    @property
+    def chosen(self) -> Words:
+        """The likeliest label of each row."""
+        return tuple(self.labels[index] for index in self.logits.argmax(axis=1))
+
+    def probability(self, label: str, row: int = -1) -> float:
+        if label not in self.labels:
+            near = [each for each in self.labels if each.strip().lower() == label.strip().lower()]
+            raise LectureError(
+                f"{label!r} is not one label of this model; try one of {near or self.labels[:10]}"
+            )
+        return float(softmax(self.logits[row])[self.labels.index(label)])
+
+    def top(self, count: int, row: int = -1) -> dict[str, float]:
+        """The `count` likeliest labels with their probabilities, likeliest first."""
+        shares = softmax(self.logits[row])
+        return {self.labels[at]: float(shares[at]) for at in np.argsort(-shares, kind="stable")[:count]}
+
+
+@dataclass(frozen=True)
+class PretrainedTrace:
+    _encoder: Layers | None
+    _decoder: Layers | None
+    _prediction: Choices | None
+
+    @property
+    def encoder(self) -> Layers:
+        return _present(self._encoder, "encoder", "the model is a decoder, so use .decoder")
+
+    @property
+    def decoder(self) -> Layers:
+        return _present(self._decoder, "decoder", "the model is an encoder, so use .encoder")
+
+    @property
+    def prediction(self) -> Choices:
+        """Row i is a decoder's next token after token i, or an encoder's label for token i. A text's class is one row."""
+        return _present(
+            self._prediction, "prediction", "the model has no head that chooses one token or label"
+        )
+
+
+@dataclass(frozen=True)
+class Generated(PretrainedTrace):
+    """Greedy decoding. The last `len(tokens)` rows of the decoder and of the prediction chose `tokens`."""
+
+    tokens: Words  # what was generated, the end token included
+    text: str

@@ -1,0 +1,9 @@
+"""The attention lecture's questions, put to three published models. It needs `truedeck[pretrained]`."""
+
+from truedeck import Lecture
+
+from . import decoder, encoder, opening, translator
+
+lecture = Lecture("Three Real Transformers", subtitle="What each one reads, and what it writes")
+lecture.cover(opening.cover)
+lecture.add(opening.part, decoder.part, encoder.part, translator.part)

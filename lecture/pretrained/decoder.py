@@ -1,0 +1,122 @@
+"""DistilGPT2: what it predicts, and what its heads read."""
+
+import numpy as np
+
+from truedeck import Section, Slide
+from truedeck.draw import (
+    arrow,
+    axis,
+    bars,
+    box,
+    curves,
+    grid,
+    matrix,
+    md,
+    panel,
+    row,
+    series,
+    span,
+    tokens,
+    vector,
+)
+
+from .experiments import PREFIX, SENTENCE, bare, best_head, first_token_share, gpt, previous_token_share
+
+part = Section(
+    "A decoder: DistilGPT2", minutes=7, divider=False, purpose="Predict a token, and look inside the heads"
+)
+
+SHOWN = 20
+"""How many of a vector's features are drawn."""
+
+
+@part.slide("The last position scores the whole vocabulary")
+def next_token(s: Slide) -> None:
+    trace = gpt.read(PREFIX)
+    decoder, prediction = trace.decoder, trace.prediction
+    (best, share), (second, second_share) = prediction.top(2).items()
+    s.claim(share < 0.5, "the favourite is more likely wrong than right")
+    s.values(best=best.strip(), share=share, second=second.strip(), second_share=second_share)
+    s.values(
+        count=len(prediction.labels),
+        width=decoder.output.shape[1],
+        shown=SHOWN,
+    )
+    odds = bars(prediction.probabilities[-1], bare(prediction.labels), top=6, tone="prediction")
+    count = len(decoder.tokens)
+    words = tokens(bare(decoder.tokens), tone="decoder", current=-1).children
+    layers = box(md("{layers} layers of causal attention", layers=len(decoder.attention)), tone="decoder")
+    output = vector(decoder.output[-1, :SHOWN]).caption(md("the last output: {shown} of {width} features"))
+    model = grid(
+        [words, [span(layers.named("layers"), count)], [span(output.named("output"), count)]],
+        gap=("tight", "wide"),
+    ).pin(
+        *(arrow(f"[0, {i}]", "layers", tone="decoder") for i in range(count)),
+        arrow("layers", "output", tone="decoder"),
+    )
+    whole = row(model, panel(odds, "The next token", tone="prediction").named("odds"), gap="wide")
+    s.figure(whole.pin(arrow("output", "odds", "head", tone="prediction")))
+    s.text("Of {count:,} tokens, [{best}](prediction) is the likeliest, and it gets only {share:.0%}.")
+    s.measured("distilbert/distilgpt2")
+    s.notes(
+        question="Does the model expect its favourite token to come next?",
+        answer="Not really. It gives “{best}” {share:.0%} and “{second}” {second_share:.0%}, so it expects something "
+        "other than its favourite most of the time. The output is a distribution; choosing is a separate step.",
+        cue="Go from the last token to its vector and on to the bars. End at the grey bar for all the others.",
+    )
+
+
+@part.slide("Two heads, one mask, two different habits")
+def heads(s: Slide) -> None:
+    decoder = gpt.read(SENTENCE).decoder
+    words, shares = bare(decoder.tokens), (previous_token_share(decoder), first_token_share(decoder))
+    s.claim(not np.triu(decoder.attention, 1).any(), "no head reads a later token")
+    s.claim(all(each.max() > 0.9 for each in shares), "each head spends nearly all its weight on its habit")
+    s.values(previous=shares[0].max(), first=shares[1].max(), count=shares[0].size)
+    pictures = [
+        matrix(decoder.attention[layer, head], rows=words, columns=words, digits=1, tone="decoder").heading(
+            md("Layer {layer}, head {head}: {habit}", layer=layer + 1, head=head + 1, habit=habit),
+            tone="decoder",
+        )
+        for (layer, head), habit in zip(
+            map(best_head, shares), ("one step back", "the first token"), strict=True
+        )
+    ]
+    s.figure(row(*pictures, gap="normal"))
+    s.text("The mask empties the upper triangle. Training decided where the rest of the weight goes.")
+    s.measured("distilbert/distilgpt2; rows read columns; the clearest of {count} heads for each habit")
+    s.notes(
+        question="Did the causal mask put the dark cells where they are?",
+        answer="No. Both heads have the same mask, which only forbids later tokens. From the third row on, "
+        "one puts {previous:.0%} of its weight on the previous token; the other gives {first:.0%} to the first.",
+        cue="Cover the upper triangles, then trace the stripe on the left and the column on the right.",
+    )
+
+
+@part.slide("Deep layers park their weight on the first token")
+def first_token(s: Slide) -> None:
+    decoder = gpt.read(SENTENCE).decoder
+    shares = first_token_share(decoder)
+    even, late = np.mean(1 / np.arange(2, len(decoder.tokens) + 1)), shares[len(shares) // 2 :].mean()
+    s.claim(late > 2 * even and late > shares[0].mean(), "deep layers favour the first token")
+    s.values(late=late, even=even, word=decoder.tokens[0], sentence=SENTENCE, heads=shares.shape[1])
+    s.figure(
+        curves(
+            np.arange(len(shares)) + 1,
+            {"mean of the heads": series(shares.T, "decoder")},
+            x="Layer",
+            y=axis(
+                "Weight on the first token", percent=True, limits=(0, 1), marks={"if spread evenly": even}
+            ),
+        )
+    )
+    s.text("The upper half of the model sends {late:.0%} of its attention to “{word}”.")
+    s.measured(
+        "distilbert/distilgpt2 on “{sentence}”, from the second token on; the band spans {heads} heads"
+    )
+    s.notes(
+        question="Does this make the first word the most important one?",
+        answer="It does not show that. The weight is {late:.0%} where an even spread would give {even:.0%}, but weights "
+        "must add to one even if a head has nothing to fetch. To judge importance, change the word and watch the output.",
+        cue="Start at the dotted line, follow the mean upward, and note how far single heads stray from it.",
+    )

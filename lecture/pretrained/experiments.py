@@ -1,0 +1,73 @@
+"""Three published models and what they are asked. Each answer is cached under the model's revision."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from truedeck.probing import Generated, Layers, pretrained
+
+gpt = pretrained("distilbert/distilgpt2")
+bert = pretrained("dslim/bert-base-NER")
+t5 = pretrained("google-t5/t5-small")
+
+PREFIX = "She poured herself a cup of"
+SENTENCE = "We had a cup of tea"
+JORDANS = ("Jordan borders Syria", "Jordan said nothing", "Jordan scored twice")
+ENGLISH = "I have read the book."
+
+
+def bare(tokens: Iterable[str]) -> list[str]:
+    """Without the space that a token begins with, unless it is nothing else."""
+    return [token.strip() or token for token in tokens]
+
+
+def previous_token_share(layers: Layers) -> NDArray[np.float32]:
+    """By layer and head, the mean weight on the token just before, where that is not the first token."""
+    share: NDArray[np.float32] = layers.attention.diagonal(-1, 2, 3)[..., 1:].mean(-1)
+    return share
+
+
+def first_token_share(layers: Layers) -> NDArray[np.float32]:
+    share: NDArray[np.float32] = layers.attention[..., 1:, 0].mean(-1)
+    return share
+
+
+def best_head(scores: NDArray[np.float32]) -> tuple[int, int]:
+    return divmod(int(scores.argmax()), len(scores[0]))
+
+
+def likeness(one: Layers, other: Layers, word: str) -> NDArray[np.float32]:
+    """The cosine between a word's vectors in two texts, at each depth."""
+    a, b = (layers.hidden[:, layers.tokens.index(word)] for layers in (one, other))
+    cosine: NDArray[np.float32] = (a * b).sum(1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
+    return cosine
+
+
+def translation() -> Generated:
+    return t5.generate(f"translate English to German: {ENGLISH}")
+
+
+def sentence_start(trace: Generated) -> int:
+    return trace.encoder.tokens.index(":") + 1
+
+
+def sentence_share(trace: Generated) -> NDArray[np.float32]:
+    """By layer and head, the cross-attention that goes to the sentence, not to the task or the end token."""
+    share: NDArray[np.float32] = (
+        trace.decoder.cross_attention[..., sentence_start(trace) : -1].sum(-1).mean(-1)
+    )
+    return share
+
+
+def with_task_as_one(trace: Generated, layer: int, head: int) -> tuple[list[str], NDArray[np.float32]]:
+    """The source tokens and a head's weights on them, with those of the task added up in the first column."""
+    start, weights = sentence_start(trace), trace.decoder.cross_attention[layer, head]
+    joined = np.column_stack([weights[:, :start].sum(1), weights[:, start:]])
+    return ["(task)", *bare(trace.encoder.tokens[start:])], joined
+
+
+def translate(sentence: str, language: str) -> str:
+    model = pretrained("google-t5/t5-small")
+    task = f"translate English to {language}:"
+    return model.generate(f"{task} {sentence}").text
