@@ -66,6 +66,9 @@ def cut_pools(prompts: Sequence[str], pools: Sequence[foundations.Pool], shown: 
     """Each prompt's likeliest words, on one scale. Those that may be drawn are lit, and outlined."""
     limit = max(pool.original[0] for pool in pools)
 
+    def total(value: float, tone: str) -> Shape:
+        return pad(number(value, 3, tone=tone), "tight", "none")
+
     def chart(prompt: str, pool: foundations.Pool) -> Shape:
         heads = [None, quiet("probability"), quiet("total")]
         lines: list[list[Label | None]] = []
@@ -77,12 +80,13 @@ def cut_pools(prompts: Sequence[str], pools: Sequence[foundations.Pool], shown: 
                 [
                     name,
                     bar(pool.original[at], limit, tone=tone, digits=3, short=True),
-                    pad(number(pool.cumulative[at], 3, tone=tone), "tight", "none"),
+                    total(pool.cumulative[at], tone),
                 ]
             )
         more = max(pool.size - shown, 0)
-        lines.append([None, md("and {more} more", more=more, tone="prediction").shown(more > 0), None])
-        table = grid([heads, *lines], gap=("snug", "hair"), align=("right", "left", "right"))
+        rest = md("and {more} more", more=more, tone="prediction").shown(more > 0)
+        lines.append([None, rest, total(pool.cumulative[pool.size - 1], "prediction").shown(more > 0)])
+        table = grid([heads, *lines], gap=("normal", "hair"), align=("right", "left", "right"))
         table = table.pin(outline(f"[1:{min(pool.size, shown + 1) + 1}]"))
         title = md(
             "after **{prompt}**: {kept} kept of {words}", prompt=prompt, kept=pool.size, words=len(pool.words)

@@ -7,6 +7,7 @@ from figures.word_counts import quiet
 from truedeck.draw import (
     Shape,
     arrow,
+    attach,
     bars,
     box,
     brace,
@@ -156,13 +157,15 @@ def derailed(alone: foundations.Translation, misled: foundations.Translation, st
     """What a decoder writes when left alone, over its states and outputs once output `at` is made wrong."""
     truth = alone.output[:steps]
     written = judged(misled.output, truth)
-    written[at] = written[at].caption(text("planted", bold=True), "left", tone="gradient")
     lines = [
         [quiet("left alone"), *(token(word, tone="cross") for word in truth)],
         [quiet("with one error"), *written],
         [quiet("decoder state"), *(state(each, rows=4) for each in misled.decoder.states[:steps])],
     ]
-    return grid(lines, gap=("wide", "normal"), equal=True).pin(
+    return grid(lines, gap=("normal", "wide"), equal=True).pin(
+        attach(
+            text("planted", bold=True, tone="gradient", size="small"), f"[1, {at + 1}]", "top", gap="hair"
+        ),
         *(arrow(f"[2, {i}]", f"[1, {i}]") for i in range(1, steps + 1) if i != at + 1),
         *(arrow(f"[2, {i}]", f"[2, {i + 1}]", tone="decoder") for i in range(1, steps)),
         *(

@@ -46,7 +46,12 @@ def one_hot_pairs(words: foundations.WordVectors) -> Shape:
         ]
         products = matrix(words[a] * words[b], digits=0, shade=False, tone="muted")
         cosine = md("cosine **{cosine:.0f}**", cosine=words.cosine(a, b), tone="prediction", size="large")
-        return column(grid([*lines, ["×", products]], gap="snug", rules=[2], equal=True), cosine)
+        return flow(
+            grid([*lines, ["×", products]], gap="snug", rules=[2], equal=True).anchored("[2, 1]"),
+            via("add up"),
+            cosine,
+            down=True,
+        )
 
     return row(*(pair(a, b) for a, b in combinations(words.words, 2)))
 
@@ -111,9 +116,9 @@ def table_lookup(table: foundations.WordVectors, lookup: foundations.Lookup) -> 
     limit = np.abs(table.table).max()
     hot = matrix(lookup.one_hot[:, None], rows=table.words, digits=0, tone="encoder")
     return row(
-        hot.caption("one-hot").named("hot"),
+        hot.caption("one-hot").named("hot").anchored(f"[{lookup.row}]"),
         "×",
-        matrix(table.table).caption("embedding table").named("table"),
+        matrix(table.table).caption("embedding table").named("table").anchored(f"[{lookup.row}]"),
         via("sum"),
         matrix(lookup.product, limit=limit).caption(md("the vector of **{word}**", word=lookup.word)),
         gap="snug",

@@ -18,6 +18,7 @@ from truedeck.draw import (
     math,
     matrix,
     md,
+    outline,
     panel,
     ribbon,
     row,
@@ -69,7 +70,7 @@ def two_tasks(words: Sequence[str], centre: int, reach: int) -> Shape:
 
 def decisions(update: foundations.Update, vocabulary: int) -> Shape:
     """The centre word against the true neighbour and each noise word, before and after one step."""
-    heads = ["word", "output vector", "target", "sigmoid of dot", "after one step"]
+    heads = ["word", "output vector", "target", "chance of yes", "after one step"]
     limit = max(update.before.probabilities.max(), update.after.probabilities.max())
     lines: list[list[Label]] = [list(map(quiet, heads))]
     for at, word in enumerate(update.words):
@@ -147,7 +148,9 @@ def factorised(
         table(counts, True).caption(md("counted, $X_(i j)$")),
         via("fit"),
         tables,
-        table(fitted, False).caption(math("exp(w_i dot c_j + b_i + b_j)")),
+        table(fitted, False)
+        .pin(*(outline(f"[{i}, {j}]") for i, j in seen))
+        .caption(math("exp(w_i dot c_j + b_i + b_j)")),
     )
 
 
@@ -228,7 +231,9 @@ def sorted_out(
         for word in asked
     ]
     heads = [None, *(text(name, bold=True) for name in models)]
-    return grid(zip(heads, *lines, strict=True), gap="snug", rules=range(1, len(heads)), equal=True)
+    return grid(
+        zip(heads, *lines, strict=True), gap=("normal", "snug"), rules=range(1, len(heads)), equal=True
+    )
 
 
 def arithmetic(analogy: foundations.Analogy, answer: Array) -> Shape:

@@ -7,8 +7,9 @@ from truedeck import Control, Section, Slide
 from truedeck.draw import (
     bars,
     column,
+    flow,
     md,
-    row,
+    via,
 )
 
 from .experiments import decoding
@@ -84,19 +85,20 @@ def temperature(s: Slide, t: float) -> None:
         t=t, valid=drawn.share_valid, different=drawn.different, draws=decoding.DRAWS, prompt=decoding.PROMPT
     )
     s.values(word=pool.words[0], before=pool.original[0], after=pool.probabilities[0])
-    chances = bars(pool.probabilities, pool.words, top=7, tone="prediction", limit=1, upright=True)
-    recipe = md("After **{prompt}**:\\\nlogits ÷ {t},\\\nthen softmax")
-    s.figure(column(row(recipe, chances), choices.drawn_sentences(drawn.sentences[:4], drawn.valid[:4])))
-    s.text("At $T = {t}$, {different} of {draws} sentences differ, and {valid:.1%} fit the grammar.")
-    s.measured(
-        "at $T = 1$, “{word}” has {before:.2f}; below, the first four draws, which start from “the” and are cut at 8 words"
+    before, after = (
+        bars(chances, pool.words, top=3, tone=tone, limit=1, upright=True)
+        for chances, tone in ((pool.original, "muted"), (pool.probabilities, "prediction"))
     )
+    sentences = choices.drawn_sentences(drawn.sentences[:4], drawn.valid[:4])
+    s.figure(column(flow(before, via(md("logits ÷ {t}")), after), sentences, gap="snug"))
+    s.text("At $T = {t}$, {different} of {draws} sentences differ, and {valid:.1%} fit the grammar.")
+    s.measured("the word after “{prompt}”; then the first four sentences drawn from “the”, cut at 8 words")
     if t <= 1:
         s.notes(
             question="Can a low temperature change which word is likeliest?",
             answer="No. Dividing every logit by the same positive number keeps their order. “{word}” goes from "
             "{before:.2f} to {after:.2f}, and as the temperature nears 0, sampling turns into greedy decoding.",
-            cue="Point at the first bar, read the sentences, then move the slider both ways.",
+            cue="Compare the two bars of “{word}”, read the sentences, then move the slider both ways.",
         )
     else:
         s.notes(
@@ -116,7 +118,7 @@ def top_k(s: Slide, k: int) -> None:
     s.values(k=k, sure=sure.cumulative[k - 1], unsure=unsure.cumulative[k - 1])
     s.figure(choices.cut_pools(PROMPTS, pools, SHOWN), hold="pool")
     s.text("With $k = {k}$, the left pool holds {sure:.0%} of the probability, and the right {unsure:.0%}.")
-    s.measured(f"the likeliest words under {MODEL}; the kept ones are rescaled, then one is drawn")
+    s.measured(f"the likeliest words under {MODEL}, rounded; one is drawn from those kept")
     s.notes(
         question="Is there one k that suits both of these prompts?",
         answer="No. After “drinks”, only two words make sense, so a larger k admits nonsense. After “the”, many "
@@ -135,7 +137,7 @@ def top_p(s: Slide, p: float) -> None:
     s.values(p=p, few=sure.size, many=unsure.size, held=sure.cumulative[sure.size - 1])
     s.figure(choices.cut_pools(PROMPTS, pools, SHOWN), hold="pool")
     s.text("Keep the fewest words that reach $p = {p}$: {few} on the left, {many} on the right.")
-    s.measured(f"the likeliest words under {MODEL}; the kept ones are rescaled, then one is drawn")
+    s.measured(f"the likeliest words under {MODEL}, rounded; one is drawn from those kept")
     s.notes(
         question="Does top-p keep the words whose probability exceeds p?",
         answer="No, p is a running total. Add words from the likeliest down until they reach {p}. On the "

@@ -120,7 +120,7 @@ def tf_idf(s: Slide) -> None:
     s.text(
         "In document 1, **the** is commonest and weighs 0. [mitochondria](prediction) weighs {weight:.2f}."
     )
-    s.worked("N is {documents} documents, and DF is how many of them have the word")
+    s.worked("N is {documents} documents, and DF is how many of them have the word; logarithms are rounded")
     s.notes(
         question="Would a hundred more copies of “the” raise its weight?",
         answer="No. It is in all {documents} documents, so its count, now {count}, is multiplied by ln 1, "
@@ -149,13 +149,13 @@ def cosine(s: Slide) -> None:
         y=axis("count of “dog”", ticks=range(bag.counts[:, 1].max() + 1)),
     )
     charts = column(
-        cosines.heading(md(r"Cosine, $a dot b \/ norm(a) norm(b)$")),
+        cosines.heading(md(r"Cosine, $a dot b \/ (norm(a) norm(b))$")),
         distances.heading(md("Distance, $norm(a - b)$")),
         align="left",
     )
     s.figure(row(arrows, charts))
     s.text("B is text A three times over. Its cosine with A is {cosine:.2f}, yet it lies furthest away.")
-    s.worked("three texts of two words; each chart marks the pair that it finds closer")
+    s.worked("three texts over a vocabulary of two words; each chart marks the pair that it finds closer")
     s.notes(
         question="Does a cosine of 1 mean that two vectors are equal?",
         answer="No, only that they point the same way. A and B are {far:.2f} apart, while C, with another "

@@ -182,7 +182,7 @@ def dark_cat(s: Slide) -> None:
     s.notes(
         question="Does smoothing carry “black cat” over to “dark cat”?",
         answer="No. To a count, black and dark are unrelated, so a dark cat gets no more than a dark fish. "
-        "Every neural seed gives the cat at least {low:.3f}, and the fish at most {fish:.3f}.",
+        "The neural model's lowest value for the cat is {low:.3f}, and its highest for the fish {fish:.3f}.",
         cue="Compare the last two columns in the grey rows, then in the amber ones. Seed 0 is the outlier.",
     )
 
@@ -280,7 +280,7 @@ def tokenizers(s: Slide) -> None:
         )
     ]
     s.figure(column(grid(cuts, gap="snug", align=("right", "left")), row(*charts, gap="wide")))
-    s.text("Many easy characters pull the mean down to {by_token:.2f}. Per word, that model loses.")
+    s.text("Many easy characters pull the perplexity down to {by_token:.2f}. Per word, that model loses.")
     s.measured("Kneser-Ney trigrams; above, each token's surprise in one sentence; below, the whole test set")
     s.notes(
         question="A paper reports half your perplexity. Is its model better?",

@@ -93,7 +93,7 @@ def closing_questions(s: Slide) -> None:
     asked = (
         ("Do their mean embeddings differ?", column(*(tokens(each) for each in bag.documents), gap="snug")),
         (
-            "Which perplexity is the better model's?",
+            "Two perplexities: which model wins?",
             bars(
                 [each.per_token for each in scores.values()],
                 ["A", "B"],

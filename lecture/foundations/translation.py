@@ -159,7 +159,7 @@ def scheduled_sampling(s: Slide) -> None:
     legend = {"cross": "left alone", "gradient": "after an error"}
     s.figure(seed_dots(names, {"cross": alone, "gradient": scores}, "later letters right", legend))
     s.text(
-        "Training on more and more of its own output gives {scheduled:.0%} after an error, against {forced:.0%}."
+        "Phasing in its own output leaves {scheduled:.0%} right after an error; teacher forcing leaves {forced:.0%}."
     )
     s.measured(
         "three ways to feed the decoder in training; letters 3 to 6 of held-out runs; an arrow for each seed"
@@ -178,10 +178,12 @@ def one_vector(s: Slide) -> None:
     wrong = [at for at, (a, b) in enumerate(zip(run.output, truth, strict=True)) if a != b]
     s.claim(wrong and min(wrong) > truth.index("और"), "only the second clause goes wrong")
     s.claim([truth[at] for at in wrong] == ["चाय", "बेचता"], "tea and sells are lost")
+    usual = sequences.translator(False, 0).tokens_right[1]
+    s.claim(1 - len(wrong) / len(truth) > usual, "this sentence fares better than the average")
     s.values(size=len(run.context), written=[run.output[at] for at in wrong])
     s.figure(recurrent.squeezed(run, truth[:-1]))
     s.text("The first clause survives. In the second, **tea** and **sells** come out as other words.")
-    s.measured("the translator without attention, seed 0, on a sentence left out of training")
+    s.measured("the translator without attention, seed 0; this held-out sentence fares better than average")
     s.notes(
         question="The output is fluent Hindi. Does that make it right?",
         answer="No. The decoder knows the pattern of a clause, so it fills each slot with a plausible word, "
@@ -263,7 +265,9 @@ def alignment(s: Slide) -> None:
     s.text(
         "Hindi puts the verb after its object, so attention skips each verb and [goes back](prediction) for it."
     )
-    s.measured("one column of weights for each word written; this translator has twice the vocabulary")
+    s.measured(
+        "one column of rounded weights for each word written; this translator has twice the vocabulary"
+    )
     s.notes(
         question="Where did the labels for this alignment come from?",
         answer="There were none. Training rewarded only the right next word. Putting {buys:.2f} on “buys” and "

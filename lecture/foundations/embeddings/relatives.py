@@ -30,7 +30,9 @@ def glove(s: Slide) -> None:
     s.values(invented=fitted[king, her])
     factors = found.word_factor, found.context_factor[1:]
     s.figure(word_vectors.factorised(found.rows, columns, counts, factors, fitted))
-    s.text("The **bold** cells are fitted. Zeros are skipped, so nothing holds the others down.")
+    s.text(
+        "The [outlined](prediction) cells are fitted. Zeros are skipped, so nothing holds the others down."
+    )
     s.measured("part of the kingdom's co-occurrence table, window 2; a word two places away counts ½")
     s.notes(
         question="Does GloVe learn that “her” never stands near “king”?",
@@ -138,7 +140,9 @@ def two_banks(s: Slide) -> None:
     s.text(
         "On every seed, the mean cosine is at least {same:.2f} within a sense and at most {other:.2f} across."
     )
-    s.measured("a one-block encoder that was never told a sense; three seeds, of which seed 0 is drawn")
+    s.measured(
+        "a one-block encoder that was never told a sense; three seeds; seed 0 is drawn, with vectors at length 1"
+    )
     s.notes(
         question="Would more text give Word2Vec two vectors for “bank”?",
         answer="No. A table has one row for each spelling. Skip-gram on these sentences settles between the "

@@ -62,6 +62,9 @@ def negative_sampling(s: Slide) -> None:
     update, cost = words.update(), words.cost()
     before, after = update.before, update.after
     s.claim(after.loss < before.loss and after.probabilities[0] > before.probabilities[0], "the step helps")
+    s.claim(
+        update.words[-1] == "playful" and after.probabilities[-1] > before.probabilities[-1], "playful rises"
+    )
     s.values(before=before.loss, after=after.loss, k=words.NEGATIVES)
     s.values(rows=cost.sampled_rows, all_rows=cost.softmax_rows, ratio=cost.ratio)
     s.figure(word_vectors.decisions(update, len(words.word2vec("skip-gram")[0].words)))
@@ -108,10 +111,11 @@ def neighbours(s: Slide) -> None:
 def rare_words(s: Slide) -> None:
     cbow, skip = (words.rare_words(method).rare for method in words.METHODS)
     s.claim(skip.mean() < cbow.mean(), "skip-gram is behind on average")
+    s.claim(skip[0] > cbow[0], "seed 0 favours skip-gram")
     s.claim(skip.max() > cbow.min(), "the seeds overlap")
     s.values(cbow=cbow.mean(), skip=skip.mean(), best=skip.max(), worst=cbow.min())
     s.values(rare=len(words.RARE), times=words.RARE_COUNT)
-    examples = ("otter", "quince", "fjord", "llama")
+    examples = ("otter", "fjord", "llama")
     found = {
         name: words.rare_words(method).neighbours for name, method in zip(NAMES, words.METHODS, strict=True)
     }
@@ -119,13 +123,14 @@ def rare_words(s: Slide) -> None:
     s.figure(row(word_vectors.sorted_out(examples, found, words.KIND_OF), dots))
     s.text("Skip-gram is said to win. Here it scores {skip:.0%} against {cbow:.0%}, and the seeds overlap.")
     s.measured(
-        "nearest nouns to {rare} words seen {times} times each; four chosen examples from seed 0; a dot for each seed"
+        "nearest nouns to {rare} words in {times} sentences each; three chosen examples from seed 0; a dot for each seed"
     )
     s.notes(
         question="Does this prove that CBOW is better on rare words?",
         answer="No. Skip-gram's best seed, {best:.0%}, beats CBOW's worst, {worst:.0%}. The usual advice comes "
         "from large corpora and plain SGD; this corpus is tiny and we use Adam. Measure on your own text.",
-        cue="Ask for a prediction first. Find a failure of each model, then show that the two groups of dots overlap.",
+        cue="Ask for a prediction first. "
+        "The examples are from seed 0, which favours skip-gram. Then show that the two groups of dots overlap.",
     )
 
 
@@ -144,7 +149,7 @@ def word_map(s: Slide) -> None:
             tones=[tones[kind] for kind in kinds],
             legend={tone: kind for kind, tone in tones.items()},
             x=axis("first principal axis", ticks=[]),
-            y=axis("second principal axis", ticks=[]),
+            y=axis("second principal axis", ticks=[], limits=(1.6 * everyone.points[:, 1].min(), None)),
         )
     )
     s.text("We added the colours afterwards. The positions come from neighbouring words alone.")
@@ -184,7 +189,7 @@ def analogy(s: Slide) -> None:
     s.notes(
         question="Which word wins if we leave nothing out?",
         answer="King, on every seed. The step from man to woman is short, and queen was king's nearest "
-        "neighbour already. The parallel arrows are better evidence than the famous ranking.",
+        "neighbour already. The map flatters too: its axes were fitted to just these four words.",
         cue="Trace man to woman, then the same step from king. Read the ranking last.",
     )
 
@@ -233,7 +238,7 @@ def window(s: Slide, size: int) -> None:
         )
         s.notes(
             question="Is the wider window simply the better one?",
-            answer="No, it answers another question. Now {trade:.0%} of neighbours share a trade, but only "
+            answer="No, it answers another question. Now {trade:.0%} of neighbours share a trade, and "
             "{role:.0%} share a role. Search wants topics; tagging parts of speech wants roles.",
             cue="Run along the cooking row, then compare the two bars with those of the narrow window.",
         )
