@@ -29,7 +29,7 @@ def test_each_frame_has_its_title_picture_alt_text_and_notes(desk):
     takeaway = f"The takeaway is {frame['values']['most']:.4f}."
     assert picture.element.nvPicPr.cNvPr.get("descr") == f"{frame['alt']}\n{takeaway}"
     shown = np.array(Image.open(BytesIO(picture.image.blob)).convert("RGB"), float)
-    differences = [abs(shown - pdf_picture(built.folder / "slides.pdf", page, 2)).mean() for page in (1, 4)]
+    differences = [abs(shown - pdf_picture(built.folder / "slides.pdf", page, 1.5)).mean() for page in (1, 4)]
     assert differences[0] < 0.5 < differences[1]
 
 

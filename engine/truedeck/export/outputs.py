@@ -27,11 +27,11 @@ def outputs(typeset: TypesetDeck, options: Options | None = None) -> dict[str, b
         }
         files = {name: text.encode(errors="replace") for name, text in texts.items()}
         files |= {f"fonts/{file.name}": file.read_bytes() for file in font_files(deck.theme)}
-        extras = dict(_extras(typeset, source, options)) if options else {}
+        extras = dict(_extras(typeset, options)) if options else {}
         return {"slides.pdf": pdf.result(), **files, **extras}
 
 
-def _extras(typeset: TypesetDeck, source: str, options: Options) -> Iterator[tuple[str, bytes]]:
+def _extras(typeset: TypesetDeck, options: Options) -> Iterator[tuple[str, bytes]]:
     """Each writer is imported only by a build that asks for it."""
     if "quiz" in options.extras:
         from truedeck.export.quiz import quiz_frames
@@ -55,4 +55,4 @@ def _extras(typeset: TypesetDeck, source: str, options: Options) -> Iterator[tup
     if "pptx" in options.extras:
         from truedeck.export.powerpoint import powerpoint
 
-        yield "slides.pptx", powerpoint(typeset, source)
+        yield "slides.pptx", powerpoint(typeset)

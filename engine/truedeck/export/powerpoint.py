@@ -22,17 +22,16 @@ from truedeck.typeset.page import Page
 from truedeck.typeset.typeset_deck import TypesetDeck
 
 _EMU_PER_UNIT = 9525  # A frame of 1280 × 720 is then PowerPoint's own widescreen size.
-_PIXELS_PER_UNIT = 2
+_PIXELS_PER_UNIT = 1.5
 _LONGEST_PROPERTY = 255
 _NO_DATE = datetime(1980, 1, 1)
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def powerpoint(typeset: TypesetDeck, source: str) -> bytes:
-    """`source` is slides.typ."""
+def powerpoint(typeset: TypesetDeck) -> bytes:
     deck, show = typeset.deck, pptx.Presentation()
     layout = _prepare(show, deck)
-    for frame, png in zip(deck.frames, typeset.pngs(source, _PIXELS_PER_UNIT), strict=True):
+    for frame, png in zip(deck.frames, typeset.pngs(_PIXELS_PER_UNIT), strict=True):
         slide = show.slides.add_slide(layout)
         slide.name = frame.id
         # The picture covers the title, which serves the outline, the search and screen readers.
@@ -85,7 +84,7 @@ def _prepare_notes(show: Presentation, deck: Deck) -> None:
         shape for shape in master.shapes if shape.placeholder_format.type == PP_PLACEHOLDER.SLIDE_IMAGE
     )
     picture.height = Emu(picture.width * deck.theme.height // deck.theme.width)
-    # python-pptx makes this master but does not list it, and readers then ignore it.
+    # python-pptx makes this master but leaves it out of the presentation's list.
     relation = show.part.relate_to(master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
     listing = (
         f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{relation}"/></p:notesMasterIdLst>'

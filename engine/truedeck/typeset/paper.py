@@ -14,7 +14,7 @@ from truedeck.typeset.typeset_deck import TypesetDeck, compile_pdf
 _PAPER_NAMES = {"a4": "a4", "letter": "us-letter"}
 # Paper is white whatever the lecture's theme.
 _COLORS = [Theme().color(tone) for tone in ("ink", "muted", "line", "blue")]
-_NOTED_HEIGHT = {"a4": 216, "letter": 196}
+_NOTED_HEIGHT = {"a4": 224, "letter": 208}
 """Of a frame in the notes, in points: two fit on a page with notes of the usual length."""
 _LONG_NOTES = 1200
 """Characters from which a frame's notes start where there is room, and run on."""

@@ -1,6 +1,6 @@
 """A deck with all its pages set: what every output is written from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -107,12 +107,14 @@ class TypesetDeck:
     def pdf(self, source: str) -> bytes:
         return compile_pdf(source, self.deck.theme, self.needs_system_fonts)
 
-    def pngs(self, source: str, scale: float) -> list[bytes]:
-        """Each page at `scale` pixels to a unit of the frame."""
+    def pngs(self, scale: float) -> Iterator[bytes]:
+        """Each frame at `scale` pixels to a unit. One a run, or Typst would hold the pixels of them all."""
         compiler = new_compiler(self.deck.theme, self.needs_system_fonts)
-        made = compiler.compile(source.encode(errors="replace"), format="png", ppi=72 * scale)
-        assert made
-        return made if isinstance(made, list) else [made]
+        for frame in self.deck.frames:
+            source = self.source(f"#{{\n{self.page_code(frame)}\n}}", ())
+            png = compiler.compile(source.encode(errors="replace"), format="png", ppi=72 * scale)
+            assert isinstance(png, bytes)
+            yield png
 
     @property
     def needs_system_fonts(self) -> bool:
