@@ -77,11 +77,13 @@ def typeset_lecture(
 
         sources = sorted(path for path in session.inputs().paths() if path.suffix == ".py" and path.is_file())
         problems += dict.fromkeys(honesty_problems(typeset.pages, sources))
-    return typeset, problems
+    return typeset, sorted(problems, key=lambda each: each.place or Place("", 0))
 
 
 def _is_named(name: str, only: Sequence[str]) -> bool:
-    return name.casefold() in {each.casefold() for each in only}
+    return name.casefold() in {
+        spelling.casefold() for each in only for spelling in (each, each.replace("_", "-"))
+    }
 
 
 def _in_section(slide: str, lecture: Lecture, only: Sequence[str]) -> bool:

@@ -43,8 +43,9 @@ class Project(NamedTuple):
             path = path.parent
         entry = _entry(path)
         if entry is None:
+            near = "".join(f", such as {file.name}" for file in sorted(path.glob("*.py"))[:1])
             raise LectureError(
-                f"{path} has neither __init__.py nor lecture.py. Add one, or give a lecture's .py file."
+                f"{path} has neither __init__.py nor lecture.py. Add one, or give a lecture's .py file{near}."
             )
         root = places.course_root(entry.parent)
         return cls(path, entry, root, places.cache_dir(root))

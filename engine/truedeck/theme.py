@@ -19,6 +19,7 @@ _LIGHT = {
     "cross": "#0a736c",
     "prediction": "#9e5300",
     "gradient": "#b8352b",
+    "green": "#23722f",
     "positive": "#36415c",
     "negative": "#c64f45",
 }
@@ -32,6 +33,7 @@ _DARK = {
     "cross": "#4fd1c2",
     "prediction": "#f5b04c",
     "gradient": "#ff9085",
+    "green": "#7fd48a",
     "positive": "#cdd7f0",
     "negative": "#f0756a",
 }

@@ -125,7 +125,7 @@ def test_a_control_computes_every_value_and_prints_the_chosen(desk):
 
 def test_the_footer_gives_the_source_and_owns_up_to_rounding(desk):
     text = desk.slide('s.measured("a model")', "s.figure(bars([1/3] * 3))").build().frame(1)["text"]
-    assert text.endswith("Measured: a model. Weights are rounded.")
+    assert text.endswith("Measured: a model. Numbers are rounded.")
     text = desk.slide('s.worked("given")', "s.figure(bars([1/4] * 4))").build().frame(1)["text"]
     assert text.endswith("Worked example: given.")
 
@@ -146,6 +146,9 @@ def test_the_footer_gives_the_source_and_owns_up_to_rounding(desk):
         ("s.figure(vector([np.nan]))", "NaN"),
         ('s.figure(bars([1, 2], ["a"]))', "do not match"),
         ('s.figure(text("a").reveal("never"))', "no step is named 'never'"),
+        (r's.text("$\frac{a}{b}$")', 'write the string as r"'),
+        (r's.figure(math("a \times b"))', 'write the string as r"'),
+        ('s.values(m=0.5); s.claim(False, "{m:.2f} is large")', "“0.50 is large”"),
         ("raise SystemExit(0)", "SystemExit"),
     ],
 )
@@ -172,6 +175,12 @@ def test_bad_ids(desk, id, cause):
     [problem] = desk.problems()
     assert cause in problem.message
     assert problem.place.line == SLIDE_LINE + 1
+
+
+def test_a_returned_figure_and_a_missing_parameter_are_explained(desk):
+    assert "pass it to s.figure" in desk.slide("return vector([1])").problems()[0].message
+    [problem] = desk.write('lecture.slide("T", id="a", control=Control("k", [1]))(lambda s: None)').problems()
+    assert (problem.place.line, "the control's value" in problem.message) == (SLIDE_LINE, True)
 
 
 def test_the_guide_is_generated(desk):

@@ -4,6 +4,7 @@ import inspect
 import re
 import textwrap
 from pathlib import Path
+from typing import get_args
 
 import click
 import numpy as np
@@ -15,6 +16,7 @@ from lecture.gallery import examples
 from tests.desk import pdf_picture
 from truedeck import draw
 from truedeck.cli import main
+from truedeck.draw import images, pins, shapes
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
@@ -59,6 +61,20 @@ def entry(name, item, level):
     return "\n\n".join(filter(None, blocks))
 
 
+def choices():
+    kinds = {
+        "`side`, `leave`, `enter`, `label_side`": shapes.Side,
+        "`align`": shapes.Align,
+        "`gap`, `padding`": shapes.Gap,
+        "`style`": shapes.BoxStyle,
+        "`route`": pins.Route,
+        "`size` of text": get_args(shapes.Size)[0],
+        "`size` of an image": images.ImageSize,
+    }
+    rows = [f"| {name} | {', '.join(f'`{each}`' for each in get_args(kind))} |" for name, kind in kinds.items()]
+    return "\n".join(["| Argument | Its values |", "|---|---|", *rows, "| `tone` | See [tones](drawing.md#tones) |"])
+
+
 def api_page():
     blocks = [
         "# API reference",
@@ -66,6 +82,7 @@ def api_page():
     ]
     for module in (truedeck, draw):
         blocks.append(f"## `{module.__name__}`")
+        blocks += [choices()] if module is draw else []
         items = [(name, getattr(module, name)) for name in module.__all__]
         blocks += [
             entry(name, item, 3) for name, item in items if inspect.isclass(item) or inspect.isfunction(item)

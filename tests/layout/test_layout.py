@@ -149,6 +149,12 @@ def test_a_loop_clears_what_lies_between_its_ends():
     assert min(y for _, y in drawn.arrows[0]) < dict(drawn.parts)["tall"].top
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_arrows_and_bars_stretch_to_fill_the_stage(count):
+    drawn = scene(d.flow(d.tokens(["a", "b"] * count), d.box("model"), d.bars([1, 2], ["x", "y"])))
+    assert 1120 < drawn.bounds.width <= 1152.5
+
+
 def test_a_figure_tightens_down_to_the_least_size_before_it_fails():
     drawn = [scene(d.tokens(["attention"] * count)) for count in (3, 8, 11, 14)]
     assert [each.labels[0].size for each in drawn] == [28, 24, 20, 18]
@@ -160,7 +166,8 @@ def test_a_figure_tightens_down_to_the_least_size_before_it_fails():
     [
         (d.row(d.text("a").named("query")).pin(d.outline("querry")), "Here are: query"),
         (d.row(d.text("a").named("x"), d.text("b").named("x")).pin(d.outline("x")), "2 parts are named"),
-        (d.tokens(["a"]).pin(d.outline("[3]")), "picks nothing"),
+        (d.tokens(["a"]).pin(d.outline("[3]")), "within the 1 × 1"),
+        (d.matrix(np.eye(6)).pin(d.outline("[4:7, 4:7]")), "within the 6 × 6"),
         (d.row("a", d.via()), "between two neighbours"),
     ],
 )

@@ -58,6 +58,14 @@ def test_latex_keeps_its_own_braces():
     assert run.text.replace(" ", "") == 'a/b+W_(Q)="0.2"+"7"'
 
 
+def test_an_unknown_latex_command_is_named():
+    with pytest.raises(LectureError, match=r"unknown command \\fraac in"):
+        runs(r"$\fraac{a}{b}$", latex=True)
+    assert runs(
+        r"$\mathbb{E}\hat{y}\sqrt{x}\text{a}\mathrm{b}\alpha{c}\begin{bmatrix}1\end{bmatrix}$", latex=True
+    )
+
+
 def test_lists_keep_their_depth_and_numbers():
     prose = parse("""
         - one

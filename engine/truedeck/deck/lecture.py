@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from inspect import signature
 from types import CellType, CodeType, FunctionType
 from typing import Any, Literal, TypeVar
 
@@ -55,7 +56,7 @@ class Entry:
     id: str
     title: str
     place: Place | None
-    body: Callable[..., None] | None = None
+    body: Callable[..., object] | None = None
     arguments: tuple[object, ...] = ()
     control: Control | None = None
     kind: Literal["slide", "title", "divider"] = "slide"
@@ -100,6 +101,9 @@ class Section:
         place = caller()
 
         def declare(body: Body) -> Body:
+            _check_parameters(
+                body, ["s", *["an item of args"] * len(args), *["the control's value"] * bool(control)]
+            )
             self.entries.append(
                 Entry(
                     _id_of(body) if id is None else id,
@@ -182,11 +186,22 @@ class Lecture:
         return body
 
 
+def _check_parameters(body: Callable[..., object], given: Sequence[str]) -> None:
+    if isinstance(body, FunctionType) and body.__code__.co_argcount == len(given):
+        return
+    try:
+        signature(body).bind(*given)
+    except TypeError:
+        raise LectureError(
+            f"this slide's function must take {len(given)} parameters: {', '.join(given)}"
+        ) from None
+
+
 def _id_of(body: Callable[..., None]) -> str:
     return str(getattr(body, "__name__", "")).strip("_").replace("_", "-")
 
 
-def _as_it_is_now(body: Callable[..., None]) -> Callable[..., None]:
+def _as_it_is_now(body: Callable[..., object]) -> Callable[..., object]:
     """Slides run later, so one made in a loop would otherwise see only the loop's last values."""
     if not isinstance(body, FunctionType):
         return body
@@ -203,11 +218,11 @@ def _as_it_is_now(body: Callable[..., None]) -> Callable[..., None]:
     frozen = FunctionType(body.__code__, body.__globals__, body.__name__, body.__defaults__, tuple(cells))
     frozen.__kwdefaults__ = body.__kwdefaults__
 
-    def run(*arguments: object) -> None:
+    def run(*arguments: object) -> object:
         later = {name: body.__globals__[name] for name in names if name in body.__globals__}
         body.__globals__.update(names)
         try:
-            frozen(*arguments)
+            return frozen(*arguments)
         finally:
             body.__globals__.update(later)
 

@@ -11,7 +11,7 @@ from truedeck.deck.model import Choice, ControlState, Deck, Frame, Part, View
 from truedeck.deck.slide import Script, Slide
 from truedeck.deck.views import views_of
 from truedeck.draw.screen import Screen
-from truedeck.draw.shapes import Text
+from truedeck.draw.shapes import Shape, Text
 from truedeck.problems import LectureError, Place, Problem, explain
 from truedeck.text.fields import Scope, fill
 from truedeck.text.markdown import parse
@@ -139,7 +139,11 @@ def _run(run: _Run, lecture: Lecture, numbers: Mapping[str, int]) -> None:
         for value in [(each,) for each in control.values] if control else [()]:
             script = Script()
             if entry.body:
-                entry.body(Slide(script, lambda id: numbers.get(id, 1)), *entry.arguments, *value)
+                returned = entry.body(Slide(script, lambda id: numbers.get(id, 1)), *entry.arguments, *value)
+                if isinstance(returned, Shape):
+                    raise LectureError(
+                        "the slide returns a figure, which shows nothing; pass it to s.figure(…)"
+                    )
             run.problems += script.false_claims
             choices.append(views_of(entry, script, run.blank, lecture.math == "latex"))
             run.told |= {id: (numbers.get(id, 1), place) for id, place in script.references.items()}

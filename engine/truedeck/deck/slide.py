@@ -1,12 +1,15 @@
 """What a slide's function is given."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from truedeck.draw.shapes import Cue, Label, Shape, as_shape
 from truedeck.problems import LectureError, Place, Problem, caller
+from truedeck.text.fields import Scope, fill
 from truedeck.text.numbers import Reference, Value, as_value
+from truedeck.text.runs import literal, plain
 
 FIRST_STEP = "start"
 
@@ -68,6 +71,9 @@ class Writer:
                 f"the claim “{sentence}” needs one true or false; compare, then use all() or any()"
             )
         if not truth:
+            declared = {name: value for step in self._script.steps for name, value in step.values.items()}
+            with suppress(LectureError):  # Its fields may be declared later.
+                sentence = plain(fill(literal(sentence), Scope(declared)))
             message = f"the claim “{sentence}” is false; change the prose or the experiment"
             self._script.false_claims.append(Problem(message, caller()))
 
@@ -76,7 +82,9 @@ class Slide(Writer):
     """Collects a slide. Text before its figure stands above it; text after it is the takeaway."""
 
     def figure(self, shape: Label, *, alt: str | None = None, hold: str | None = None) -> None:
-        """The picture, which grows or shrinks to fill the stage. After `step`, it replaces the last one.
+        """The picture, which grows or shrinks to fill the stage. Several stand one under the other.
+
+        After `step`, it replaces the earlier one.
 
         Slides that give the same `hold` are laid out together, so that their shared drawing stays still.
         """

@@ -55,13 +55,15 @@ def matrix(
     digits: int | Literal["auto"] | None = "auto",
     tone: str = "cross",
     limit: float | None = None,
+    signed: bool = False,
     shade: bool = True,
     bold: Literal["largest"] | Iterable[tuple[int, int]] = (),
     show: tuple[int, int] | None = None,
 ) -> Shape:
-    """A table of numbers, shaded by size: in `tone` if none is negative, else by sign.
+    """A table of numbers, shaded by size: in `tone`, or by sign if any is negative or it is `signed`.
 
-    `digits=None` leaves the values out and adds a legend. `limit` is the value of the full colour.
+    Values have two decimals, or none if all are whole. `digits=None` leaves them out and adds a legend.
+    `limit` is the value of the full colour.
     `bold="largest"` marks each row's largest. `show=(4, 6)` keeps that many rows and columns, the last
     among them, with ellipses for the rest.
     """
@@ -75,10 +77,11 @@ def matrix(
         array, column_labels = _elide(array.T, column_labels, show[1], "⋯")
         array = array.T
     if digits == "auto":
-        digits = 2 if array.shape[0] <= MOST_PRINTED[0] and array.shape[1] <= MOST_PRINTED[1] else None
+        small = array.shape[0] <= MOST_PRINTED[0] and array.shape[1] <= MOST_PRINTED[1]
+        digits = None if not small else 0 if (whole == whole.round()).all() else 2
 
     real = whole[np.isfinite(whole)]
-    signed = bool((real < 0).any())
+    signed = signed or bool((real < 0).any())
     largest = float(np.abs(real).max(initial=0))
     is_weights = not signed and bool(np.allclose(whole.sum(1), 1, atol=1e-4))
     _check_limit(limit, whole)
@@ -90,7 +93,7 @@ def matrix(
     cells = Cells(
         _tuples(array),
         "plain" if not shade else "signed" if signed else "amounts",
-        (side, side) if digits is None else (48, 38),
+        (side, side) if digits is None else (48 if digits else 38, 38),
         tone,
         _texts(array, digits),
         limit,

@@ -3,7 +3,7 @@
 from truedeck.draw.data import Numbers, as_array, one_of
 from truedeck.draw.shapes import Align, Shape, Size, Text, as_shape, changed, walk, with_texts
 from truedeck.text.fields import Scope, fill
-from truedeck.text.markdown import parse
+from truedeck.text.markdown import parse, refuse_lost_backslash
 from truedeck.text.numbers import as_value, format_number
 from truedeck.text.runs import Paragraph, Run
 
@@ -30,6 +30,7 @@ def md(
 
 def math(source: str, /, *, tone: str | None = None, size: Size | None = None, **values: object) -> Shape:
     """Maths, without its dollars: `math("e_{i} W_Q", i=3)`."""
+    refuse_lost_backslash(f"${source}$")
     return Text((Paragraph((Run(source, math=True),)),), tone, size, fields=values)
 
 

@@ -169,7 +169,7 @@ def _item(part: Part, index: str, path: str) -> Part:
         picked = []
     if not picked:
         raise LectureError(
-            f"'{path}' picks nothing from {block.extent[0]} × {block.extent[1]} items, counted from 0"
+            f"'{path}' does not lie within the {block.extent[0]} × {block.extent[1]} items, counted from 0"
         )
     parts = [part.into(*placed) for placed in picked]
     if len(parts) == 1:
@@ -180,6 +180,8 @@ def _item(part: Part, index: str, path: str) -> Part:
 def _range(text: str, count: int) -> range:
     if ":" in text:
         start, stop = (int(end) if end.strip() else None for end in text.split(":"))
+        if max(abs(start or 0), abs(stop or 0)) > count:
+            raise IndexError  # A slice would be cut short without a word.
         return range(count)[start:stop]
     index = range(count)[int(text)]
     return range(index, index + 1)

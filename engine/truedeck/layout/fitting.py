@@ -77,28 +77,37 @@ def fitted(variants: Sequence[Shape], stage: Rect, context: Context) -> list[Blo
     if best is None or not used.stretched:
         return blocks
 
-    widest, _ = attempt(used.density, _MOST_STRETCH)
     room = (stage.width, stage.height - _BREATH)
-    if all(size <= most for size, most in zip(_size(widest), room, strict=True)):
-        return widest
-    # Size grows with stretch in straight pieces, so two secant steps come close.
-    stretch = (1.0, 1.0)
-    for _step in range(2):
-        start, end = _size(blocks), _size(widest)
-        across, down = (
-            most
-            if end[axis] <= room[axis] + 0.5
-            else stretch[axis]
-            + (most - stretch[axis]) * max(0, room[axis] - start[axis]) / (end[axis] - start[axis] or 1)
-            for axis, most in enumerate(_MOST_STRETCH)
-        )
-        if abs(across - stretch[0]) + abs(down - stretch[1]) < 0.03:
+    # Size grows with stretch in a few straight pieces, so each axis closes in from both sides in a few tries.
+    under = [(1.0, size) for size in _size(blocks)]
+    over: list[tuple[float, float] | None] = [None, None]
+    stretch = _MOST_STRETCH
+    for tries in range(4):
+        stretched, _ = attempt(used.density, stretch)
+        if all(
+            size <= max(most, least) + 0.5
+            for size, most, (_, least) in zip(_size(stretched), room, under, strict=True)
+        ):
+            blocks = stretched
+        for axis, size in enumerate(_size(stretched)):
+            if size <= max(room[axis], under[axis][1]) + 0.5:
+                under[axis] = (stretch[axis], size)
+            else:
+                over[axis] = (stretch[axis], size)
+        # The last try leaves room to spare, so that it is likely to fit.
+        aim = 0.98 if tries < 2 else 0.7
+        across, down = (_between(under[axis], over[axis], room[axis], aim) for axis in (0, 1))
+        if blocks is stretched and abs(across - stretch[0]) + abs(down - stretch[1]) < 0.03:
             break
-        stretched, _ = attempt(used.density, (across, down))
-        if not fits(stretched):
-            break
-        blocks, stretch = stretched, (across, down)
+        stretch = (across, down)
     return blocks
+
+
+def _between(under: tuple[float, float], over: tuple[float, float] | None, room: float, aim: float) -> float:
+    """The stretch that should nearly fill `room`, from a (stretch, size) that fits and one that does not."""
+    if over is None or room <= under[1]:
+        return under[0]
+    return under[0] + (over[0] - under[0]) * aim * (room - under[1]) / (over[1] - under[1])
 
 
 def _size(blocks: Sequence[Block]) -> tuple[float, float]:

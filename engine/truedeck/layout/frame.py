@@ -24,7 +24,7 @@ LOGO = Rect(-150, 26, -MARGIN, 62)
 _SECTION_LINE, _TITLE_TOP, _BODY_BOTTOM = 45, 63, 658
 _BARE_COVER_TOP = 270
 _TEXT = Density(1, LEAST_LABEL, TEXT_SIZE, TEXT_SIZE)
-_ROUNDED = "Weights are rounded."
+_ROUNDED = "Numbers are rounded."
 
 
 def settings_for(screens: Sequence[Screen]) -> Iterator[Setting]:

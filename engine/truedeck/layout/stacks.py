@@ -62,7 +62,7 @@ def _stack(
             if not placed or arrow_room or index == len(stack.children) - 1:
                 raise LectureError(_BETWEEN)
             rooms = [label.bounds for each in labels[index].values() for label in each]
-            needed = max((room.height + 14 if down else room.width + 26 for room in rooms), default=0)
+            needed = max((room.height + 14 if down else room.width + 32 for room in rooms), default=0)
             arrow_room = max(context.elastic(_ARROW_LENGTH * (0.8 if down else 1), down), needed, 26)
             vias.append((child, labels[index][child], len(placed)))
             continue
@@ -92,9 +92,10 @@ def _stack(
 
 
 def _connect(whole: Block, via: Connector, labels: Sequence[Block], before: Part, after: Part) -> None:
+    clearance = CLEARANCE if whole.down else CLEARANCE + 2  # A line of text has no margin at its ends.
     points = [
-        on_side(before, "bottom" if whole.down else "right", CLEARANCE),
-        on_side(after, "top" if whole.down else "left", CLEARANCE),
+        on_side(before, "bottom" if whole.down else "right", clearance),
+        on_side(after, "top" if whole.down else "left", clearance),
     ]
     middle = ((points[0][0] + points[1][0]) / 2, (points[0][1] + points[1][1]) / 2)
 

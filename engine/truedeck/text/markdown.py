@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 LONGEST_TEXT = 20_000
+# What is left of \alpha, \beta, \frac and \vec, or of \times and \rho in maths, in a string that is not raw.
+_LOST_BACKSLASH = re.compile(r"[\a\x08\f\v]|\$[^$\n]*[^$\s] ?[\t\r][a-z][^$\n]*\$|\$[\t\r][a-z]")
 _NO_MARKUP = re.compile(r"[^\W\d_][^\\`*_\[\]<>&$\n\r\x00]*(?<!\s)")
 
 
@@ -24,9 +26,17 @@ def parse(source: str) -> Prose:
         raise LectureError(
             f"a text has {len(source):,} characters, over the limit of {LONGEST_TEXT:,}; split it"
         )
+    refuse_lost_backslash(source)
     if _NO_MARKUP.fullmatch(source):
         return literal(source)
     return tuple(_paragraphs(_parser().parse(_dedent(source))))
+
+
+def refuse_lost_backslash(source: str) -> None:
+    if _LOST_BACKSLASH.search(source):
+        raise LectureError(
+            f'Python read a backslash of {source!r} as a control character; write the string as r"…"'
+        )
 
 
 def _dedent(source: str) -> str:

@@ -37,6 +37,12 @@ def tidy(source: str) -> str:
 def from_latex(source: str) -> str:
     import tylax
 
+    # The converter glues a command that it does not know to its argument.
+    for command in re.findall(r"\\([a-zA-Z]+)\{", source):
+        if tylax.latex_to_typst(f"\\{command}{{X}}") == f"{command}X":
+            raise LectureError(
+                f"unknown command \\{command} in ${source}$; check its spelling, or write out the macro"
+            )
     return tylax.latex_to_typst(source)
 
 
