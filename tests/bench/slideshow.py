@@ -2,10 +2,11 @@
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median, quantiles
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from tests.browser import NO_CHROMIUM, chromium_path
 
@@ -36,34 +37,51 @@ def measure(html_path: Path | str) -> dict[str, float]:
 
     A step is the key's script plus the style, layout and paint that follow it, without the wait for the
     display's next refresh. `step_ms` is the median, and `step_p95_ms` the 95th percentile, of up to 60 steps.
+
+    The `cpu` figures are the CPU time of the page's main thread, which other programs disturb less. A step's
+    includes preparing the next frame afterwards.
     """
     file = Path(html_path).resolve()
     if not (path := chromium_path()):
         raise SystemExit(NO_CHROMIUM)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as browser:
-        loads = [_first_frame(browser, file) for _ in range(LOADS)]
-        steps = _steps(browser, file)
+        loads, loads_cpu = zip(*(_first_frame(browser, file) for _ in range(LOADS)), strict=True)
+        steps, step_cpu = _steps(browser, file)
     return {
         "megabytes": file.stat().st_size / 1e6,
         "first_frame_ms": median(loads),
+        "first_frame_cpu_ms": median(loads_cpu),
         "step_ms": median(steps),
+        "step_cpu_ms": step_cpu,
         "step_p95_ms": quantiles(steps, n=20, method="inclusive")[-1],
     }
 
 
-def _first_frame(browser: Browser, file: Path) -> float:
+def _cpu_clock(page: Page) -> Callable[[], float]:
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def milliseconds() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+    return milliseconds
+
+
+def _first_frame(browser: Browser, file: Path) -> tuple[float, float]:
     with browser.new_page() as page:
         page.add_init_script(_TIMERS)
+        cpu = _cpu_clock(page)
         page.goto(file.as_uri())
-        return page.evaluate("firstFrame")
+        return page.evaluate("firstFrame"), cpu()
 
 
-def _steps(browser: Browser, file: Path) -> list[float]:
+def _steps(browser: Browser, file: Path) -> tuple[list[float], float]:
     with browser.new_page() as page:
         page.add_init_script(_TIMERS)
         page.goto(file.as_uri())
         page.evaluate("truedeck.ready")
-        steps = []
+        cpu, steps = _cpu_clock(page), []
         while len(steps) < MOST_STEPS:
             page.wait_for_timeout(PAUSE_MS)
             before = page.evaluate("truedeck.current()")
@@ -71,9 +89,10 @@ def _steps(browser: Browser, file: Path) -> list[float]:
             if page.evaluate("truedeck.current()") == before:
                 break
             steps.append(milliseconds)
+        spent = cpu()
     if len(steps) < 2:
         raise SystemExit(f"{file} has too few frames to time its steps; use a deck of three or more")
-    return steps
+    return steps, spent / len(steps)
 
 
 if __name__ == "__main__":

@@ -53,6 +53,16 @@ def test_on_a_phone_the_text_is_set_again_at_a_readable_size(visit, slides):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_on_a_phone_a_figure_keeps_its_legend(visit, variant):
+    slides = variant(
+        's.text("Every exponential is positive.")',
+        "from truedeck.draw import vector; s.figure(vector([1.5, -0.5]))",
+    )
+    legend = frame(visit(slides, "?read#proof", **PHONE), 11).locator(".crop").last
+    expect(legend).to_contain_text("feature value")
+    expect(legend.locator(".drawing svg")).to_be_in_viewport()
+
+
 def test_dragging_over_a_sentence_selects_it(visit, slides):
     page = visit(slides, "#table")
     box = page.locator("#stage").get_by_text("Read the weights by row.").bounding_box()

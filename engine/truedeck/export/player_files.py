@@ -17,7 +17,9 @@ _COMMENT = re.compile(r"^ */\*.*?\*/\n", re.MULTILINE | re.DOTALL)
 
 @cache
 def page_template() -> jinja2.Template:
-    return jinja2.Template(_read("page.html"), autoescape=True, undefined=jinja2.StrictUndefined)
+    return jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(
+        _read("page.html")
+    )
 
 
 @cache

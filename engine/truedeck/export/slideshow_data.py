@@ -6,7 +6,7 @@ from typing import Any
 from truedeck.deck.model import Frame, View
 from truedeck.draw.shapes import Text
 from truedeck.export.html import prose_html
-from truedeck.layout.geometry import Rect
+from truedeck.layout.geometry import Rect, union
 from truedeck.text.runs import Prose, plain
 from truedeck.theme import Theme
 from truedeck.typeset.mathml import Equation, mathml
@@ -79,11 +79,13 @@ def _view(
 ) -> Data:
     # Only what the page shows: a line that a later step reveals is not among its words.
     shown = [words.text for words in page.words if words.role != "figure" and words.text in sentences]
+    legend = [words.rect for words in page.words if words.role == "legend"]
     return {
         "title": plain(view.screen.title),
         "svg": page.svg,
         "alt": page.alt,
         "figure": _figure_box(page),
+        "legend": _box(union(legend)) if legend else None,
         "words": [[w.text, w.role, *_box(w.rect), w.size, w.angle] for w in page.words if w.text],
         "prose": [[text, prose_html(sentences[text], equations, theme)] for text in shown],
         "tips": [[*_box(tips.rect), tips.rows, tips.columns, tips.values] for tips in page.tips],

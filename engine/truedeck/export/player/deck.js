@@ -13,6 +13,7 @@ import { byId } from "./dom.js";
  * @property {string | [pack: number, place: number]} svg
  * @property {string} alt
  * @property {Box | null} figure
+ * @property {Box | null} legend
  * @property {Words[]} words
  * @property {[text: string, html: string][]} prose
  * @property {Tips[]} tips

@@ -75,10 +75,10 @@ function onKey(event) {
   }
   if (!command?.quiet) wake();
   if (!isReading() && typeNumber(key)) return event.preventDefault();
-  if (key === "Escape") return perform({ label: "", keys: [], run: putAway });
+  if (key === "Escape") return perform(putAway);
   if (!command || isTaken(event) || !exists(command) || (isReading() && !command.reading)) return;
   event.preventDefault();
-  if (command.quiet || !event.repeat) perform(command);
+  if (command.quiet || !event.repeat) perform(command.run);
 }
 
 export function startKeys() {

@@ -26,14 +26,16 @@ export function isReading() {
 }
 
 /**
- * The figure alone, as wide as the screen.
+ * One part of a frame, at most as wide as the screen.
  * @param {Frame} frame
  * @param {View} view
+ * @param {"figure" | "legend"} part
  * @param {import("./deck.js").Box} box
  * @param {When} when
  */
-function croppedFigure(frame, view, [left, top, width, height], when) {
-  const whole = picture(frame, view, { words: view.words.filter(([, role]) => role === "figure"), when });
+function cropped(frame, view, part, [left, top, width, height], when) {
+  const words = view.words.filter(([, role]) => role === part);
+  const whole = picture(frame, part === "figure" ? view : { ...view, alt: "" }, { words, when });
   const share = (/** @type {number} */ part, /** @type {number} */ of) => `${(part / of) * 100}%`;
   whole.style.cssText = `width:${share(deck.width, width)};left:${share(-left, width)};top:${share(-top, height)}`;
   return make(
@@ -62,7 +64,8 @@ function reflowed(frame, view, when) {
   if (view.figure) {
     const figureTop = view.figure[1];
     const above = lines.filter(([, role, , top]) => role === "title" || top < figureTop).length;
-    parts.splice(above, 0, croppedFigure(frame, view, view.figure, when));
+    const legend = view.legend ? [cropped(frame, view, "legend", view.legend, when)] : [];
+    parts.splice(above, 0, cropped(frame, view, "figure", view.figure, when), ...legend);
   }
   return parts;
 }
@@ -99,15 +102,18 @@ function article(frame) {
     inPlace(() => goTo(frame));
     toggleReading();
   };
-  let turned = false;
-  show(frame, frame.view, (draw) => drawLater(element, () => turned || draw()));
+  /** @type {(() => void)[]} */
+  const draws = [];
+  show(frame, frame.view, (draw) => draws.push(draw));
+  drawLater(element, () => {
+    for (const draw of draws) draw();
+  });
 
   const { control } = frame;
   if (control) {
     const bar = make("div", { class: "control" });
     const mark = fillControl(bar, control, (index) => {
       const shown = frameById(control.choices[index].frame ?? "") ?? frame;
-      turned = true;
       show(shown, viewOf(shown, index), (draw) => draw());
       mark(index);
     });

@@ -77,9 +77,9 @@ function showState() {
   }
 }
 
-/** @param {import("./commands.js").Command} command */
-export function perform(command) {
-  command.run();
+/** @param {() => void} action */
+export function perform(action) {
+  action();
   showState();
 }
 
@@ -110,7 +110,7 @@ export function startToolbar() {
     // What was clicked must not keep the focus, or Space and the arrows would no longer step.
     const focused = document.activeElement;
     if (event.detail && focused instanceof HTMLElement && focused.closest("#tools, #show")) focused.blur();
-    if (name) perform(commands[name]);
+    if (name) perform(commands[name].run);
   });
   onPlace(showState);
   wake();
