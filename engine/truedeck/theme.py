@@ -21,7 +21,7 @@ _LIGHT = {
     "gradient": "#b8352b",
     "green": "#23722f",
     "positive": "#36415c",
-    "negative": "#c64f45",
+    "negative": "#c2473d",
 }
 _DARK = {
     "paper": "#14161f",

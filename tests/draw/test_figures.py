@@ -1,5 +1,7 @@
 """The ready-made figures, as they come out of layout."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from truedeck import LectureError, Theme
 from truedeck import draw as d
 from truedeck.checks.placement import build_faults, strict_faults
 from truedeck.layout.scene import Path, Rectangle
+from truedeck.theme import contrast
 
 LONG = "Donaudampfschifffahrtsgesellschaftskapit"
 DATA = [[0.25, -1.5], [2.0, 0.5]]
@@ -82,6 +85,15 @@ def test_a_legend_has_the_colours_of_the_cells():
     cells, legend = [mark.fill for mark in marks[:5]], [mark.fill for mark in marks[5:]]
     assert cells == [legend[at] for at in (0, 2, 4, 5, 8)]
     assert len(set(legend)) == 9
+
+
+def test_printed_cells_darken_with_their_values_and_stay_readable():
+    drawn = scene(d.matrix(np.linspace(0, 1, 144).reshape(12, 12)))
+    fills = [mark.fill for mark in drawn.marks]
+    depths = [contrast(fill, "#ffffff") for fill in fills]
+    assert all(later > earlier - 0.3 for earlier, later in pairwise(depths))
+    assert {label.color for label in drawn.labels} == {Theme().color("ink"), Theme().color("paper")}
+    assert min(contrast(label.color, fill) for label, fill in zip(drawn.labels, fills, strict=True)) >= 4.5
 
 
 def test_vectors_of_a_figure_share_the_scale_of_the_legend():

@@ -22,8 +22,9 @@ def honesty_problems(pages: Mapping[View, Page], sources: Iterable[Path]) -> Ite
         place = view.places["slide"]
         missing = [kind for kind in Notes._fields if not getattr(view.notes, kind)]
         if missing and view.scripted:
+            lacking = " and no ".join(missing) if any(view.notes) else "notes"
             yield Problem(
-                f"{_title(view)} has no {' and no '.join(missing)}; add s.notes(…)", place, view.slide
+                f"{_title(view)} has no {lacking}; add s.notes({'=…, '.join(missing)}=…)", place, view.slide
             )
         if not view.screen.footer and (number := _a_number(view, page)):
             remedy = "say where it comes from with s.measured(…) or s.worked(…)"
@@ -41,7 +42,7 @@ def honesty_problems(pages: Mapping[View, Page], sources: Iterable[Path]) -> Ite
 
 
 def _title(view: View) -> str:
-    return f"the frame {plain(view.screen.title)!r}"
+    return f"the frame titled {plain(view.screen.title)!r}"
 
 
 def _a_number(view: View, page: Page) -> str | None:

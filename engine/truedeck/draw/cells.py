@@ -59,10 +59,12 @@ def matrix(
     shade: bool = True,
     bold: Literal["largest"] | Iterable[tuple[int, int]] = (),
     show: tuple[int, int] | None = None,
+    key: bool = True,
 ) -> Shape:
     """A table of numbers, shaded by size: in `tone`, or by sign if any is negative or it is `signed`.
 
-    Values have two decimals, or none if all are whole. `digits=None` leaves them out and adds a legend.
+    Values have two decimals, or none if all are whole. `digits=None` leaves them out and adds a legend,
+    unless `key=False` leaves that to one `legend` for several matrices.
     `limit` is the value of the full colour.
     `bold="largest"` marks each row's largest. `show=(4, 6)` keeps that many rows and columns, the last
     among them, with ellipses for the rest.
@@ -103,7 +105,7 @@ def matrix(
         alt=alt,
         rounded=digits is not None and any(misses_one(line, digits) for line in whole.tolist()),
     )
-    if digits is None and shade:
+    if digits is None and shade and key:
         return cells.caption(legend(limit, tone=None if signed else tone))
     return cells
 

@@ -76,7 +76,10 @@ class Canvas:
     def faded(self, color: str, look: Look) -> str:
         return mix(self.theme.colors["paper"], color, _DIMMED) if look.dimmed else color
 
-    def frame(self, rect: Rect, color: str, dashed: bool = False) -> None:
+    def frame(self, rect: Rect, color: str, dashed: bool = False, halo: bool = False) -> None:
+        """With a `halo`, it shows on any colour."""
+        if halo:
+            self.scene.marks.append(Rectangle(rect.grown(3, 3), 8, None, self.theme.colors["paper"], 6))
         self.scene.marks.append(Rectangle(rect.grown(3, 3), 8, None, color, 2 if dashed else 3, dashed))
 
     def line(

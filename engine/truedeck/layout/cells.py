@@ -12,7 +12,7 @@ from truedeck.layout.geometry import Rect, union
 from truedeck.layout.leaves import place_label, text_block
 from truedeck.layout.scene import Label, Path, Rectangle, Setting, Tips
 from truedeck.text.numbers import format_number
-from truedeck.theme import Theme, mix
+from truedeck.theme import LEAST_CONTRAST, Theme, contrast, mix
 
 _FEW = 14
 """Up to this many rows or columns, cells grow to suit their labels. Past it, some labels are left out."""
@@ -109,12 +109,24 @@ def fill_of(shape: Cells, value: float, limit: float, theme: Theme) -> str:
         return theme.color(shape.tone, 0.08)
     if math.isinf(value):
         return theme.color("muted", 0.06)
-    share = min(1.0, abs(value) / limit)
+    share, printed = min(1.0, abs(value) / limit), bool(shape.texts and shape.texts[0][0])
     if shape.style == "amounts":
-        return theme.color(shape.tone, 0.06 + 0.94 * share)
-    # On a straight scale, one large feature would leave all the others grey.
-    full = theme.color("negative" if value < 0 else "positive")
-    return mix(theme.color("muted", 0.08), full, share if shape.texts and shape.texts[0][0] else share**0.6)
+        empty, full = theme.color(shape.tone, 0.06), theme.color(shape.tone)
+    else:
+        empty, full = theme.color("muted", 0.08), theme.color("negative" if value < 0 else "positive")
+        # On a straight scale, one large feature would leave all the others grey.
+        share = share if printed else share**0.6
+    fill = mix(empty, full, share)
+    # No text reads well on a middle shade, so a cell with a number skips those.
+    while (
+        printed
+        and share < 1
+        and contrast(fill, theme.color("ink")) < 5
+        and contrast(fill, theme.color("paper")) < LEAST_CONTRAST
+    ):
+        share = min(1.0, share + 0.03)
+        fill = mix(empty, full, share)
+    return fill
 
 
 def _paint_values(canvas: Canvas, shape: Cells, rects: Sequence[Rect], look: Look, context: Context) -> None:

@@ -31,7 +31,9 @@ def text_block(shape: Text, context: Context, keep_to: Align = "center", angle: 
     setting = Setting(shape.content, shape.face)
     [metrics] = context.measure([setting])
     widest = shape.wrap and round(shape.wrap * context.stage_width / size, 2)
-    if widest and metrics.width > widest:
+    # An equation on a line of its own is centred on the whole width.
+    displays = not isinstance(shape.content, str) and any(each.kind == "equation" for each in shape.content)
+    if widest and (metrics.width > widest or displays):
         setting = Setting(shape.content, shape.face, widest, shape.align or "left")
         [metrics] = context.measure([setting])
     elif metrics.baseline is None and shape.align:

@@ -153,11 +153,12 @@ def _brace(whole: Block, brace: Brace, label: Block | None) -> None:
 def _outline(whole: Block, outline: Outline) -> None:
     parts = [find(whole, target) for target in outline.targets]
     rect = union(part.core for part in parts)
-    if not parts[0].trail[-1].under and not parts[0].trail[-1].children:
+    on_cells = not parts[0].trail[-1].under and not parts[0].trail[-1].children
+    if on_cells:
         rect = rect.grown(-2, -2)  # Cells have only a seam between them, so their frame lies on it.
 
     def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
-        canvas.frame(rect.moved(x, y), canvas.color(outline.tone, look), outline.dashed)
+        canvas.frame(rect.moved(x, y), canvas.color(outline.tone, look), outline.dashed, on_cells)
 
     whole.over.append(_cued(outline.cues + parts[0].cues, paint))
 
