@@ -15,7 +15,8 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = sorted(
     each.parent.name for each in ROOT.glob("lecture/*/__init__.py") if each.parent.name != "pretrained"
 )
-_TITLE = r'\.slide\(\s*"[^"]*"'
+# A slide's title or, where those are generated, the lecture's.
+_TITLES = (r'(\.slide\(\s*)"[^"]*"', r'(Lecture\(\s*)"[^"]*"')
 _EXTRAS = {
     **{f"--with {name}": 2 for name in ("handout", "notes", "quiz", "pdfpc")},
     "--with pptx": 10,
@@ -43,10 +44,11 @@ def measure_extras(scratch: Path, name: str) -> Iterator[Row]:
     _build(course, name)
     plain = repeated(3, lambda _: _build(course, name, edit=True))
     for option, goal in _EXTRAS.items():
-        # The student copy is a build of its own, which comes on top of the teacher's.
-        without = 0 if "students" in option else plain.seconds
-        added = _build(course, name, *option.split(), edit=True).seconds - without
-        yield Row(f"{name}: `{option}` adds", added, "s", at_most=goal)
+        seconds = _build(course, name, *option.split(), edit=True).seconds
+        if "students" in option:
+            yield Row(f"{name}: `{option}`, a whole second build", seconds, "s", at_most=goal)
+        else:
+            yield Row(f"{name}: `{option}` adds", seconds - plain.seconds, "s", at_most=goal)
 
 
 def _copy(scratch: Path, name: str) -> Path:
@@ -62,9 +64,11 @@ def _copy(scratch: Path, name: str) -> Path:
 def _build(course: Path, name: str, *options: str, edit: bool = False) -> Cost:
     lecture = course / "lecture" / name
     if edit:
-        sources = sorted(lecture.glob("*.py"))
-        file = next((each for each in sources if re.search(_TITLE, each.read_text(encoding="utf-8"))), None)
-        if file is None:
-            raise SystemExit(f"{name} has no slide whose title could be edited.")
-        decks.replace(file, _TITLE, f'.slide("Wording {next(_turns)}"')
+        file, pattern = next(
+            (file, pattern)
+            for pattern in _TITLES
+            for file in sorted(lecture.glob("*.py"))
+            if re.search(pattern, file.read_text(encoding="utf-8"))
+        )
+        decks.replace(file, pattern, rf'\1"Wording {next(_turns)}"')
     return run(course, [TRUEDECK, "build", lecture, *options])

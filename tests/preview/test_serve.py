@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import random
 import sys
 from urllib.parse import urlsplit
 
@@ -131,6 +132,23 @@ def test_saves_update_the_page_in_place_on_the_same_frame(preview):
     preview.page.reload()
     preview.shows("New here")
     assert not preview.desk.out.exists()
+
+
+def test_after_a_burst_of_saves_the_last_one_is_shown(preview):
+    choose, source = random.Random(0), preview.desk.path.read_text()
+    for turn in range(60):
+        if choose.random() < 0.5:
+            preview.desk.path.write_text(
+                source.replace("The rate", f"Rate {turn}") + choose.choice(["", "("])
+            )
+        else:
+            (preview.desk.folder / "data" / "rate.txt").write_text(str(turn))
+        preview.page.wait_for_timeout(choose.choice([0, 2, 10, 40]))
+    preview.desk.path.write_text(source.replace("The rate", "Last rate"))
+    (preview.desk.folder / "data" / "rate.txt").write_text("0.75")
+    preview.shows("Last rate is 0.75.")
+    preview.go("first")
+    assert "Twice the rate is 1.5." in preview.stage.text_content()
 
 
 def test_running_the_visible_slide_first_changes_no_number(preview):
