@@ -78,7 +78,7 @@ def _svg_as_pdf(file: ImageFile, width: float, labels: Labels, folder: Path) -> 
     root, theme = ElementTree.fromstring(file.data), labels.theme
     _check_whole(root, file.name)
     characters = {character for text in root.iterfind(".//{*}text") for character in "".join(text.itertext())}
-    letters = Setting(" ".join(sorted(each for each in characters if each.isprintable())))
+    letters = Setting(" ".join(sorted(each for each in characters if not each.isspace())))
     labels([letters])  # Refuses a character that no font has.
     if replace_words(root, labels, folder):
         theme = replace(theme, font_files=(*theme.font_files, folder))

@@ -63,7 +63,7 @@ class Scale(NamedTuple):
 
     def _texts(self, values: list[float]) -> list[str]:
         shown = [value * (100 if self.axis.percent else 1) for value in values]
-        if self.axis.log:
+        if self.axis.log and self.high - self.low > 1:
             powers = any(not 1e-4 <= value < 1e7 for value in shown)
             texts = [_power(value) if powers else _decimals([value])[0] for value in shown]
         elif 1e-4 <= max(map(abs, shown), default=0) < 1e9:
@@ -88,7 +88,8 @@ def scale_for(axis: Axis, values: Array, margin: float, from_zero: bool = False)
             high = 1
     first, last = (math.log10(end) if axis.log and end else end for end in axis.limits)
     low, high = low if first is None else first, high if last is None else last
-    if low >= high:
+    own = along[: values.size]
+    if low >= high or not (low <= np.max(own) and np.min(own) <= high):
         raise LectureError(f"the limits {axis.limits} leave out all the data; widen them")
     return Scale(axis, low, high, bool((values == values.round()).all()))
 

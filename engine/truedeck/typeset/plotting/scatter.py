@@ -38,12 +38,12 @@ def draw_scatter(plot: Scatter, chart: Chart) -> None:
 
     tones = list(dict.fromkeys([*(tone for tone, _ in plot.legend), *plot.tones]))
     named = np.array([bool(label) for label in plot.labels])
-    crowd = (~named).sum() > 60
+    crowd, faint = (~named).sum() > 60, 0.3 if named.any() else 0.7
     for large in (False, True):
         for marker, tone in enumerate(tones):
             chosen = spots[seen & (named == large) & (np.array(plot.tones) == tone)]
             small = crowd and not large
-            chart.dots(chosen[:, 0], chosen[:, 1], tone, marker, 8 if small else 14, 0.7 if small else 1)
+            chart.dots(chosen[:, 0], chosen[:, 1], tone, marker, 8 if small else 14, faint if small else 1)
     top = area.top
     for marker, label in enumerate(key):
         chart.dots([area.right + 30], [top + chart.size * 0.625], tones[marker], marker, 14)

@@ -1,0 +1,227 @@
+"""`pretrained`, against transformers' own outputs. The tests of folders download nothing."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import truedeck
+from truedeck import LectureError
+from truedeck.probing import Pretrained, hub, pretrained, running
+
+transformers = pytest.importorskip("transformers")
+
+ROOT = Path(__file__).parents[2]
+GPT, BERT, T5 = "distilbert/distilgpt2", "dslim/bert-base-NER", "google-t5/t5-small"
+BUILD_WITHOUT_NETWORK = """
+import sys, truedeck
+def refuse(event, args):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        raise SystemExit("it used the network")
+sys.addaudithook(refuse)
+print(truedeck.build("talk.py").frames[-1]["title"], {"torch", "transformers"} & sys.modules.keys() or "")
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("TRUEDECK_CACHE", raising=False)
+
+
+def reference(kind, name, text):
+    model = getattr(transformers, f"AutoModelFor{kind}").from_pretrained(name, attn_implementation="eager")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    return model.requires_grad_(False), tokenizer, tokenizer(text, return_tensors="pt")
+
+
+def close(ours, theirs, tolerance=1e-4):
+    np.testing.assert_allclose(
+        ours, torch.cat(theirs) if isinstance(theirs, tuple) else theirs, 1e-3, tolerance
+    )
+
+
+def save_tiny(folder, seed=0, kind="BertForTokenClassification"):
+    torch.manual_seed(seed)
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "walk", "##ing", "home"]
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 8}
+    model = getattr(transformers, kind)(transformers.BertConfig(vocab_size=len(words), **sizes)).eval()
+    model.save_pretrained(folder)
+    transformers.BertTokenizer(vocab={word: at for at, word in enumerate(words)}).save_pretrained(folder)
+    return model
+
+
+def edit_config(folder, **changes):
+    file = folder / "config.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+@pytest.mark.pretrained
+def test_a_decoder():
+    text = " Raghav's café,\n घर"
+    model, tokenizer, given = reference("CausalLM", GPT, text)
+    own, trace = model(**given, output_attentions=True, output_hidden_states=True), pretrained(GPT).read(text)
+    close(trace.decoder.attention, own.attentions)
+    close(trace.decoder.hidden, own.hidden_states)
+    close(trace.prediction.probabilities, own.logits[0].softmax(-1), 1e-6)
+    spelled = re.sub(
+        rb"<0x(..)>", lambda byte: bytes([int(byte[1], 16)]), "".join(trace.decoder.tokens).encode()
+    )
+    assert spelled.decode() == text and " café" in trace.decoder.tokens
+    assert len(set(trace.prediction.labels)) == len(tokenizer)
+    assert next(iter(trace.prediction.top(1, row=2))) == tokenizer.decode(own.logits[0, 2].argmax())
+
+    made = model.generate(**given, do_sample=False, max_new_tokens=4)[0, len(trace.decoder.ids) :]
+    generated = pretrained(GPT).generate(text, 4)
+    assert generated.text == tokenizer.decode(made) and generated.prediction.chosen[-4:] == generated.tokens
+    with pytest.raises(LectureError, match="has no encoder"):
+        _ = trace.encoder
+
+
+@pytest.mark.pretrained
+def test_a_tagger():
+    text = "Raghav lives in Delhi"
+    model, tokenizer, given = reference("TokenClassification", BERT, text)
+    own, trace = (
+        model(**given, output_attentions=True, output_hidden_states=True),
+        pretrained(BERT).read(text),
+    )
+    close(trace.encoder.attention, own.attentions)
+    close(trace.encoder.hidden, own.hidden_states)
+    assert list(trace.encoder.tokens) == given.tokens()
+    for found in transformers.pipeline("ner", model=model, tokenizer=tokenizer, ignore_labels=[])(text):
+        assert trace.prediction.chosen[found["index"]] == found["entity"]
+        assert trace.prediction.probability(found["entity"], found["index"]) == pytest.approx(
+            found["score"], abs=1e-4
+        )
+    assert trace.prediction.chosen[-2] == "B-LOC"
+
+
+@pytest.mark.pretrained
+def test_cross_attention_during_generation():
+    text = "translate English to German: I have read the book."
+    model, tokenizer, given = reference("Seq2SeqLM", T5, text)
+    wanted = {"output_attentions": True, "output_logits": True, "return_dict_in_generate": True}
+    own, trace = model.generate(**given, max_new_tokens=20, **wanted), pretrained(T5).generate(text)
+    assert trace.text == tokenizer.decode(own.sequences[0], skip_special_tokens=True)
+    assert "".join(trace.tokens) == f" {trace.text}</s>" and len(trace.tokens) == len(own.logits)
+    close(trace.encoder.attention, own.encoder_attentions)
+    close(trace.prediction.probabilities, torch.cat(own.logits).softmax(-1))
+    for step, layers in enumerate(own.cross_attentions):
+        close(trace.decoder.cross_attention[:, :, step : step + 1], layers)
+        close(trace.decoder.attention[:, :, step : step + 1, : step + 1], own.decoder_attentions[step])
+    close(pretrained(T5).read(text, trace.text).decoder.cross_attention, trace.decoder.cross_attention)
+
+
+@pytest.mark.pretrained
+def test_the_documented_lecture_rebuilds_without_torch_transformers_or_network(desk):
+    [sample] = re.findall(
+        r"```py\n(.*?)```", (ROOT / "docs/own-models.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    desk.path.write_text(sample)
+    assert "tea" in desk.build().frames[-1]["text"]
+    desk.path.write_text(sample.replace("What comes next?", "Edited"))
+    ran = subprocess.run(
+        [sys.executable, "-c", BUILD_WITHOUT_NETWORK], cwd=desk.folder, capture_output=True, text=True
+    )
+    assert ran.stdout.strip() == "Edited", ran.stderr
+
+
+@pytest.mark.pretrained
+def test_the_lecture_is_clean():
+    assert truedeck.check(ROOT / "lecture/pretrained") == 10
+
+
+def test_the_commit_that_a_name_stands_for_is_in_the_key(tmp_path, monkeypatch):
+    cached = tmp_path / "hub/models--someone--tiny"
+    models = {
+        commit * 40: save_tiny(cached / "snapshots" / (commit * 40), seed) for seed, commit in enumerate("ab")
+    }
+    (cached / "refs").mkdir()
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    load, loads = running.load, []
+    monkeypatch.setattr(
+        running, "load", lambda _, at: loads.append(at) or load(str(cached / "snapshots" / at), None)
+    )
+    for commit in [*models, *models]:
+        (cached / "refs/main").write_text(commit)
+        trace = pretrained("someone/tiny").read("home")
+        close(trace.prediction.logits, models[commit](torch.tensor([[2, 7, 3]])).logits[0].detach(), 1e-6)
+    assert loads == list(models)
+
+
+def test_a_folder_is_read_again_when_its_weights_or_its_tokenizer_change(tmp_path):
+    folder = tmp_path / "मेरा model"
+    for seed in (0, 1):
+        model, trace = save_tiny(folder, seed), pretrained(folder).read("walking home")
+        assert trace.encoder.tokens == ("[CLS]", "walk", "##ing", "home", "[SEP]")
+        close(trace.prediction.logits, model(torch.tensor([[2, 5, 6, 7, 3]])).logits[0].detach(), 1e-6)
+    file = folder / "tokenizer.json"
+    file.write_text(file.read_text().replace('"home"', '"away"'))
+    assert pretrained(folder).read("walking home").encoder.tokens[3] == "[UNK]"
+
+
+@pytest.mark.parametrize("known", [True, False])
+def test_code_that_comes_with_a_model_never_runs(tmp_path, known):
+    save_tiny(folder := tmp_path / "tiny")
+    (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    own = {f"Auto{kind}": "own.Own" for kind in ("Config", "Model", "ModelForTokenClassification")}
+    edit_config(folder, auto_map=own, model_type="bert" if known else "own")
+    if known:
+        assert pretrained(folder).read("home").encoder.attention.shape == (1, 2, 3, 3)
+    else:
+        with pytest.raises(LectureError, match="never runs a model's code"):
+            pretrained(folder).read("home")
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda folder: edit_config(folder, num_hidden_layers=2), "would be random"),
+        (lambda folder: (folder / "model.safetensors").write_bytes(b"cut"), "cannot load the model"),
+        (lambda folder: [file.unlink() for file in folder.glob("tokenizer*")], "tokenizer"),
+        (lambda folder: (folder / "config.json").unlink(), "no config.json"),
+    ],
+)
+def test_a_damaged_folder_is_explained(tmp_path, spoil, message):
+    save_tiny(folder := tmp_path / "tiny")
+    spoil(folder)
+    with pytest.raises(LectureError, match=message):
+        pretrained(folder).read("home")
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda model: model.read("home " * 600), "602 tokens"),
+        (lambda model: model.read(["home"]), "one string"),
+        (lambda model: model.read("home", "home"), "takes no target"),
+        (lambda model: model.generate("home"), "cannot generate"),
+        (lambda model: model.read("home").prediction.probability("x"), "LABEL_0"),
+        (lambda _: pretrained("./no such folder"), "neither a folder nor"),
+    ],
+)
+def test_a_bad_request_is_explained(tmp_path, ask, message):
+    save_tiny(tmp_path / "tiny")
+    with pytest.raises(LectureError, match=message):
+        ask(pretrained(tmp_path / "tiny"))
+
+
+def test_without_the_extra_the_error_names_it(monkeypatch):
+    monkeypatch.setattr(hub, "find_spec", lambda _: None)
+    for ask in (lambda: pretrained(GPT), lambda: Pretrained(GPT, "a" * 40).read("home")):
+        with pytest.raises(LectureError, match=r"pip install 'truedeck\[pretrained\]'"):
+            ask()
+
+
+def test_a_model_that_cannot_be_fetched_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(LectureError, match="check the name, your access to it and the network"):
+        pretrained(GPT)
