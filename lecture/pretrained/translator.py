@@ -104,7 +104,6 @@ def task(s: Slide) -> None:
         ],
         gap=("wide", "tight"),
         align=["right", "left"],
-        equal=True,
     ).pin(*(arrow(f"[{i}, 0]", f"[{i}, 1]") for i in range(len(results))))
     s.figure(column(code(translate, marks="task ="), asked))
     s.text("One source word picks the language. Asked for Hindi, the model answers in German.")

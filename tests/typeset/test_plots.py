@@ -70,15 +70,15 @@ def test_the_band_spans_the_seeds_and_the_line_is_their_mean(desk):
 
 @pytest.mark.parametrize("dark", [False, True])
 def test_labels_are_text_in_the_pdf_and_pass_the_checks(desk, dark):
-    lines = "{'</script>': [1, 2], 'घर': [1, 2], '[CLS] $': [1, 2], math('d_k'): [1, 2]}"
+    lines = "{'</script>': [10, 20], 'घर': [10, 20], '[CLS] $': [10, 20], math('d_k'): [10, 20]}"
     desk.slide(
-        f"s.figure(curves(None, {lines}, x='Step', y=axis('Loss', marks={{'chance': 1}})))",
+        f"s.figure(curves(None, {lines}, x='Step', y=axis('Loss', marks={{'chance': 13}})))",
         "s.worked('given')",
         NOTES,
         options=f", theme=Theme(dark={dark})",
     ).build()
     [text] = pdf_texts(desk.out / "slides.pdf")
-    assert {"</script>", "घर", "[CLS]", "$", "Step", "Loss", "chance", "2"} <= set(text.split())
+    assert {"</script>", "घर", "[CLS]", "$", "Step", "Loss", "chance", "14"} <= set(text.split())
     assert truedeck.check(desk.path) == 1
 
 
