@@ -128,7 +128,9 @@ def worked_sum(s: Slide) -> None:
     )
 
     s.step("add", title="The products add up to one output")
-    s.text(r"The output is $y_{i,j} = \sum_{u,v} K_{u,v} \, x_{i+u,j+v}$, which here is **{total:.0f}**.")
+    s.text(
+        r"The output is $y_{i,j} = \sum_{u,v} K_{u,v} \, x_{i+u,j+v}$ at every position. Here it is **{total:.0f}**."
+    )
     s.notes(
         question="What would a patch that is bright all over give?",
         answer="Zero, because the weights cancel.",

@@ -40,7 +40,7 @@ def test_the_worked_sum_equals_a_sum_by_hand(built):
     frame = built.frame("worked-sum--add")
     assert frame["values"]["products"] == (IMAGE[0:3, 1:4] * SOBEL).tolist()
     assert frame["values"]["total"] == by_hand(0, 1)
-    assert f"which here is {by_hand(0, 1):.0f}" in frame["text"]
+    assert f"Here it is {by_hand(0, 1):.0f}" in frame["text"]
 
 
 def test_every_position_of_the_slider_equals_a_sum_by_hand(built):
