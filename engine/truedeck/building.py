@@ -16,6 +16,7 @@ from truedeck.project import Project
 
 if TYPE_CHECKING:
     from truedeck.compute import Event
+    from truedeck.typeset.rehearsal import Rehearsal
 
 
 class Built(NamedTuple):
@@ -74,10 +75,12 @@ def build(
     else:
         course_site.refuse_teachers_build(folder, project.root)
     key = f"build {digest(repr((project.path, folder, only, options)).encode())}"
-    reason, files = _reason_to_build(project, folder, key)
+    reason, recorded = _reason_to_build(project, folder, key)
     if reason is None:
         with guard as moved:
-            return Built(folder, files, time.perf_counter() - started, None, tuple(moved))
+            return Built(folder, tuple(recorded), time.perf_counter() - started, None, tuple(moved))
+
+    rehearsal = _rehearsal(folder, recorded)
 
     from truedeck.export.manifest import manifest
     from truedeck.export.outputs import outputs
@@ -94,7 +97,7 @@ def build(
                 from truedeck.export.students import student_copy
 
                 typeset = student_copy(typeset)
-            written = outputs(typeset, options)
+            written = outputs(typeset, options, rehearsal)
             with guard as moved:
                 digests, aside = publish(folder, owner, written, manifest(typeset), project.cache_dir)
             if not only and not options.for_students:
@@ -104,6 +107,14 @@ def build(
             if not typeset.needs_system_fonts:
                 session.store.put(key, (inputs, digests))
     return Built(folder, tuple(digests), time.perf_counter() - started, reason, (*moved, *aside))
+
+
+def _rehearsal(folder: Path, recorded: dict[str, str]) -> "Rehearsal":
+    """Of the last build's source, if it is as that build left it. Else it only starts Typst."""
+    from truedeck.typeset.rehearsal import Rehearsal
+
+    source = (folder / "slides.typ").read_bytes() if (folder / "slides.typ").is_file() else b""
+    return Rehearsal(source if digest(source) == recorded.get("slides.typ") else b"")
 
 
 def last_manifests(store: "compute.Store", project: Project) -> list[bytes]:
@@ -132,17 +143,17 @@ def check(
     return len(typeset.deck.frames)
 
 
-def _reason_to_build(project: Project, folder: Path, key: str) -> tuple[str | None, tuple[str, ...]]:
+def _reason_to_build(project: Project, folder: Path, key: str) -> tuple[str | None, dict[str, str]]:
     """Decided before the lecture is imported, from the record of what the last build used and wrote."""
     store = compute.open_store(project.cache_dir)
     record = store.get(key)
     store.close()
     if not isinstance(record, tuple):
-        return "no earlier build is on record", ()
+        return "no earlier build is on record", {}
     inputs, digests = record
     altered = (
         f"{name} is not as it was built"
         for name, known in digests.items()
         if digest_of(folder / name) != known
     )
-    return inputs.change() or next(altered, None), tuple(digests)
+    return inputs.change() or next(altered, None), digests

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from truedeck import compute
+from truedeck.compute.seeding import seeded_slide
 from truedeck.deck.lecture import Lecture
 from truedeck.deck.model import Deck
 from truedeck.deck.resolve import resolve
@@ -45,7 +46,7 @@ def typeset_lecture(
     """As much of the deck as can be set, and every problem. `strict` adds those of `truedeck check`."""
     problems: list[Problem] = []
     try:
-        deck = resolve(lecture, problems)
+        deck = resolve(lecture, problems, seeded_slide)
     except LectureError as error:
         raise LectureError(*explain(error, fallback=lecture.place)) from None
     whole = deck

@@ -61,9 +61,9 @@ class Project(NamedTuple):
     @contextmanager
     def entered(self) -> Iterator[None]:
         """Inside, imports resolve from the folder and the course root, and relative paths from the folder."""
-        from truedeck.compute import sources
+        from truedeck.compute import seeding, sources
 
-        with sources.entered(str(self.folder), str(self.root)) as finder:
+        with sources.entered(str(self.folder), str(self.root)) as finder, seeding.seeded_lecture():
             _entered.append((self, finder))
             try:
                 yield

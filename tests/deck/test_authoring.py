@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.desk import BODY_LINE, SLIDE_LINE
@@ -175,6 +177,24 @@ def test_bad_ids(desk, id, cause):
     [problem] = desk.problems()
     assert cause in problem.message
     assert problem.place.line == SLIDE_LINE + 1
+
+
+def test_random_numbers_outside_computed_are_the_same_in_every_build(desk):
+    desk.write("""
+        import random, torch
+        TOP = [torch.rand(1).item(), np.random.rand(), random.random()]
+        @lecture.slide("T", control=Control("k", [1, 2], printed="all"))
+        def a(s, k):
+            s.values(top=TOP, own=[torch.rand(1).item(), np.random.rand(), random.random()])
+        """)
+    assert desk.run("build", "talk.py", "--out", "fresh").returncode == 0
+    first, second = (frame["values"] for frame in desk.build().frames)
+    assert (
+        first
+        == second
+        == json.loads((desk.folder / "fresh/manifest.json").read_bytes())["frames"][0]["values"]
+    )
+    assert len({*first["top"], *first["own"]}) == 6
 
 
 def test_a_returned_figure_and_a_missing_parameter_are_explained(desk):

@@ -1,9 +1,9 @@
-"""Gives a computed function the same random numbers and one torch thread, and the caller its own back."""
+"""Gives a computed function, or a lecture, the same random numbers and one torch thread, and the caller its own back."""
 
 import random  # noqa: F401 (it is looked up in sys.modules, like the others)
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import ModuleType
 from typing import Any
 
@@ -18,7 +18,8 @@ _GENERATORS = {
 
 
 class _Run:
-    def __init__(self, seed: int, undo: ExitStack) -> None:
+    def __init__(self, seed: int, undo: ExitStack, loads_lecture: bool) -> None:
+        self.loads_lecture = loads_lecture
         self.seed = seed
         self.undo = undo
         self.seeded: set[str] = set()
@@ -39,13 +40,22 @@ _running: list[_Run] = []
 
 
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
+def seeded(seed: int, loads_lecture: bool = False) -> Iterator[None]:
     _imports.install()
     with ExitStack() as undo:
-        _running.append(_Run(seed, undo))
+        _running.append(_Run(seed, undo, loads_lecture))
         undo.callback(_running.pop)
         _running[-1].seed_loaded_libraries()
         yield
+
+
+def seeded_lecture() -> AbstractContextManager[None]:
+    """For a lecture's top level. Its seed, like a slide's, differs from that of a computed function."""
+    return seeded(1, loads_lecture=True)
+
+
+def seeded_slide() -> AbstractContextManager[None]:
+    return seeded(2)
 
 
 def _save_state(name: str, undo: ExitStack) -> None:
@@ -71,7 +81,8 @@ def _seed_torch(torch: Any, seed: int, undo: ExitStack) -> None:
 def _as_if_imported_before(module: ModuleType) -> Iterator[None]:
     """Some imports draw random numbers, and others bring a generator that is yet to be seeded."""
     with ExitStack() as afterwards:
-        if _running and not (run := _running[-1]).is_importing:
+        is_own = getattr(module.__loader__, "loads_project", False)
+        if _running and not (run := _running[-1]).is_importing and not (is_own and run.loads_lecture):
             run.is_importing = True
             afterwards.callback(setattr, run, "is_importing", False)
             for each in reversed(_running):  # Callbacks run last to first: the outermost call seeds first.

@@ -1,9 +1,11 @@
 """Runs the slides of a lecture, and numbers their frames."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from typing import TypeAlias
 
 from truedeck.deck.guide import Guide
 from truedeck.deck.lecture import Entry, Lecture
@@ -16,6 +18,8 @@ from truedeck.problems import LectureError, Place, Problem, explain
 from truedeck.text.fields import Scope, fill
 from truedeck.text.markdown import parse
 from truedeck.text.runs import literal, plain
+
+Around: TypeAlias = Callable[[], AbstractContextManager[object]]
 
 _BAD_IN_ID = re.compile(
     r"""[\s\x00-\x1f/\\:*?"<>|#%&'`()\[\]]|^[.-]|\.$|\.\.|^\d*$|(?i:^(con|prn|aux|nul|com\d|lpt\d)$)"""
@@ -46,19 +50,22 @@ class _Run:
     """The numbers that its references were given."""
 
 
-def resolve(lecture: Lecture, problems: list[Problem]) -> Deck:
-    """Every slide that runs becomes frames. The faults of the others are added to `problems`."""
+def resolve(lecture: Lecture, problems: list[Problem], around: Around) -> Deck:
+    """Every slide that runs becomes frames. The faults of the others are added to `problems`.
+
+    Each call of a slide's function runs inside `around()`.
+    """
     runs = list(_outline(lecture))
     numbers: dict[str, int] = {}
     count = 0
     for run in runs:
-        _run(run, lecture, numbers)
+        _run(run, lecture, numbers, around)
         count = _number(run, count, numbers)
     # A slide that referred ahead runs again, now that the numbers are known.
     for run in runs:
         if any(numbers.get(id, told) != told for id, (told, _) in run.told.items()):
             ids, first = [frame.id for frame in run.frames], numbers.get(run.entry.id, 1)
-            _run(run, lecture, numbers)
+            _run(run, lecture, numbers, around)
             _number(run, first - 1, numbers)
             if not run.problems and ids != [frame.id for frame in run.frames]:
                 run.problems.append(Problem("its steps depend on s.ref(…); they may not", run.entry.place))
@@ -85,11 +92,13 @@ def resolve(lecture: Lecture, problems: list[Problem]) -> Deck:
     return deck
 
 
-def resolve_slides(lecture: Lecture, slides: Sequence[str], numbers: Mapping[str, int]) -> list[Frame]:
+def resolve_slides(
+    lecture: Lecture, slides: Sequence[str], numbers: Mapping[str, int], around: Around
+) -> list[Frame]:
     """Only these slides, with the frame numbers of an earlier build: a quick first look for the preview."""
     runs = [run for run in _outline(lecture) if run.entry.id in slides]
     for run in runs:
-        _run(run, lecture, numbers)
+        _run(run, lecture, numbers, around)
         _number(run, numbers.get(run.entry.id, 1) - 1, {})
     if problems := [each._replace(slide=run.entry.id) for run in runs for each in run.problems]:
         raise LectureError(*problems)
@@ -131,7 +140,7 @@ def _roman(number: int) -> str:
     return numeral
 
 
-def _run(run: _Run, lecture: Lecture, numbers: Mapping[str, int]) -> None:
+def _run(run: _Run, lecture: Lecture, numbers: Mapping[str, int], around: Around) -> None:
     entry, control = run.entry, run.entry.control
     run.frames, run.problems, run.told = [], [], {}
     choices: list[list[View]] = []
@@ -139,7 +148,10 @@ def _run(run: _Run, lecture: Lecture, numbers: Mapping[str, int]) -> None:
         for value in [(each,) for each in control.values] if control else [()]:
             script = Script()
             if entry.body:
-                returned = entry.body(Slide(script, lambda id: numbers.get(id, 1)), *entry.arguments, *value)
+                with around():
+                    returned = entry.body(
+                        Slide(script, lambda id: numbers.get(id, 1)), *entry.arguments, *value
+                    )
                 if isinstance(returned, Shape):
                     raise LectureError(
                         "the slide returns a figure, which shows nothing; pass it to s.figure(…)"

@@ -72,7 +72,7 @@ def matrix(
     whole = np.atleast_2d(as_array(values, "the matrix", 1, 2, longest=None if show else LONGEST_SIDE))
     row_labels = None if rows is None else as_labels(rows, whole.shape[0], "rows")
     column_labels = None if columns is None else as_labels(columns, whole.shape[1], "columns")
-    alt = _describe(whole, row_labels, column_labels)
+    alt = _describe(whole, row_labels, column_labels, digits if isinstance(digits, int) else 2)
     array = whole
     if show:
         array, row_labels = _elide(array, row_labels, show[0], "⋮")
@@ -200,8 +200,8 @@ def _elide(
     return kept, labels and [*labels[: keep - 1], Text(sign, "muted"), labels[-1]]
 
 
-def _describe(array: Array, rows: list[Label] | None, columns: list[Label] | None) -> str:
+def _describe(array: Array, rows: list[Label] | None, columns: list[Label] | None, digits: int) -> str:
     i, j = map(int, np.unravel_index(array.argmax(), array.shape))
     where = f"row {words_of(rows[i]) if rows else i + 1}, column {words_of(columns[j]) if columns else j + 1}"
-    largest = format_number(float(array[i, j]), ".2f")
+    largest = format_number(float(array[i, j]), spec_of(digits))
     return f"A {array.shape[0]} by {array.shape[1]} matrix; largest: {where}, {largest}"

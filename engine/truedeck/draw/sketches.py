@@ -45,10 +45,12 @@ def plane(
     tone: str | Sequence[str] = "encoder",
     arrows: bool = False,
     links: Iterable[tuple[int, int, float]] = (),
+    equal: bool = True,
 ) -> Shape:
     """Two-feature vectors on equal axes, as points or as arrows from the origin.
 
     A link `(i, j, weight)` joins two of them with a line as heavy as the weight, from 0 to 1.
+    `equal=False` stretches each axis to fill the room, which distorts angles and lengths.
     """
     array = finite(as_array(points, "the points", 2), "the points")
     if array.shape[1] != 2:
@@ -60,9 +62,11 @@ def plane(
     low, high = np.minimum(array.min(0), 0), np.maximum(array.max(0), 0)
     margin = 0.15 * float((high - low).max()) or 1.0
     low, high = low - margin * (low < 0), high + margin
-    scale = float((np.array([300, 260]) / (high - low)).min())
+    scale = np.array([300, 260]) / (high - low)
+    if equal:
+        scale[:] = scale.min()
     width, height = ((high - low) * scale).tolist()
-    spots = [((x - low[0]) * scale, (high[1] - y) * scale) for x, y in [*array.tolist(), (0, 0)]]
+    spots = [((x - low[0]) * scale[0], (high[1] - y) * scale[1]) for x, y in [*array.tolist(), (0, 0)]]
     *spots, origin = [(float(x), float(y)) for x, y in spots]
 
     lines = [

@@ -9,7 +9,7 @@ from truedeck.draw.bars import bar_shapes
 from truedeck.draw.cells import framed, matrix
 from truedeck.draw.containers import Span, column, grid, row, span
 from truedeck.draw.data import Array, Numbers, as_array, as_labels, finite
-from truedeck.draw.labels import math, number
+from truedeck.draw.labels import math, md, number
 from truedeck.draw.pins import arrow
 from truedeck.draw.shapes import Align, Label, Shape, as_shape, changed
 from truedeck.draw.tokens import token
@@ -17,6 +17,7 @@ from truedeck.problems import LectureError
 from truedeck.text.numbers import format_number, misses_one
 
 MOST_ROWS = 40
+_WEIGHT_BAR = 120
 
 
 def table(rows: Any, header: Iterable[object] | None = None, *, digits: int = 2) -> Shape:
@@ -118,30 +119,33 @@ def weighted_sum(
     )
     products = shares[:, None] * vectors
     lit = [j == int(shares.argmax()) for j in range(count)]
-    drawn = bar_shapes(shares, names, lit, [tone] * count, digits + 1, None, short=True)
+    drawn = [
+        changed(bar, length=_WEIGHT_BAR)
+        for bar in bar_shapes(shares, names, lit, [tone] * count, digits + 1, None)
+    ]
     value_cells = _same_width(vectors, _decimals(vectors, digits), "encoder", None)
     *product_cells, total = _same_width(np.vstack([products, products.sum(0)]), digits, tone, True)
 
-    def heading(maths: str) -> Shape:
-        return math(maths, tone="muted", size="small")
+    def heading(source: str) -> Shape:
+        return md(source, tone="muted", size="small")
 
     lines: list[list[Label | Span | None]] = [
         [
             None,
-            None if given is None else heading("s_j"),
-            heading("alpha_j"),
-            heading("v_j"),
-            heading("alpha_j v_j"),
+            None if given is None else heading("score"),
+            heading("weight $alpha_j$"),
+            heading("value $v_j$"),
+            heading("$alpha_j v_j$"),
         ]
     ]
     for j in range(count):
         score = None if given is None else number(given[j], _decimals(given, digits))
         lines.append([names[j], score, drawn[j], value_cells[j], product_cells[j]])
-    lines.append(
-        [None, None, span(math(f"{result} = sum_j alpha_j v_j"), 2), framed(total, tone).named("sum")]
-    )
+    lines.append([span(math(f"{result} = sum_j alpha_j v_j"), 4), framed(total, tone).named("sum")])
     shown = ", ".join(format_number(value, f".{digits}f") for value in products.sum(0).tolist())
-    whole = grid(lines, gap=("normal", "snug"), rules=[-1])
+    whole = grid(
+        lines, gap=("normal", "snug"), align=["right", "center", "center", "center", "center"], rules=[-1]
+    )
     alt = f"A weighted sum of {count} vectors, which gives {shown}"
     return changed(whole, alt=alt, rounded=misses_one(shares.tolist(), digits + 1))
 

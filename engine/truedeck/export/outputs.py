@@ -7,14 +7,17 @@ from truedeck.export.options import Options
 from truedeck.export.questions import guide_md, questions_md
 from truedeck.export.slideshow import slideshow_html
 from truedeck.typeset.compiler import font_files
+from truedeck.typeset.rehearsal import Rehearsal
 from truedeck.typeset.typeset_deck import TypesetDeck
 
 
-def outputs(typeset: TypesetDeck, options: Options | None = None) -> dict[str, bytes]:
+def outputs(
+    typeset: TypesetDeck, options: Options | None = None, rehearsal: Rehearsal | None = None
+) -> dict[str, bytes]:
     """By their paths in the output folder. The manifest is added when they are written."""
     deck, source = typeset.deck, typeset.source()
     with ThreadPoolExecutor(1) as beside:
-        pdf = beside.submit(typeset.pdf, source)
+        pdf = beside.submit(typeset.pdf, source, rehearsal)
         texts = {
             "slides.html": slideshow_html(typeset),
             "slides.typ": source,

@@ -23,7 +23,7 @@ def sheets(typeset: TypesetDeck, full_size: bool, outlines: bool) -> dict[str, b
     if full_size:
         for frame in frames:
             choices = frame.control.choices if frame.control and frame.id == _first_printed(frame) else ()
-            others = {f".{at + 1}": each.view for at, each in enumerate(choices) if not each.frame}
+            others = {f".{at + 1:02}": each.view for at, each in enumerate(choices) if not each.frame}
             for suffix, view in {"": frame.view, **others}.items():
                 documents[f"{frame.number:03}-{frame.id}{suffix}.png"] = (
                     _drawn(typeset, frame, view, labels, outlines),

@@ -13,7 +13,7 @@ from truedeck.layout.canvas import Canvas, Look
 from truedeck.layout.context import Context, Fit
 from truedeck.layout.fitting import context_for, fitted, settings_in
 from truedeck.layout.geometry import Rect, union
-from truedeck.layout.scene import Fault, Image, Measure, Rectangle, Scene, Setting
+from truedeck.layout.scene import ASCENT, DESCENT, Fault, Image, Measure, Rectangle, Scene, Setting
 from truedeck.text.runs import Paragraph, Prose, Run, plain
 from truedeck.theme import COVER_SIZES, LEAST_LABEL, TEXT_SIZE, TITLE_SIZES, Density, Theme
 
@@ -43,7 +43,8 @@ def lay_out(screens: Sequence[Screen], theme: Theme, measure: Measure) -> list[l
     top = max(frame.heading() for frame in frames)
     bottom = min(frame.foot() for frame in frames)
     above, below = _lines([s.above for s in screens], context), _lines([s.below for s in screens], context)
-    above_height, below_height = (max(block.bounds.height for block in blocks) for blocks in (above, below))
+    above_height = max(block.bounds.height for block in above)
+    below_height = max(block.bounds.height - 2 * _overshoot(block) for block in below)
     for frame, block in zip(frames, above, strict=True):
         frame.put("text", block, MARGIN, top)
     stage = Rect(
@@ -59,7 +60,7 @@ def lay_out(screens: Sequence[Screen], theme: Theme, measure: Measure) -> list[l
         for (frame, _), block in zip(drawn, blocks, strict=True):
             frame.figure(block, stage)
     for frame, block in zip(frames, below, strict=True):
-        frame.put("text", block, MARGIN, bottom - below_height)
+        frame.put("text", block, MARGIN, bottom - below_height - _overshoot(block))
         frame.footer()
         if stage.height < -8:
             frame.overfull(-stage.height, Rect(MARGIN, top, MARGIN + width, bottom))
@@ -71,6 +72,12 @@ def _logo(theme: Theme) -> list[Scene]:
         return []
     rect = LOGO.moved(theme.width, 0)
     return [Scene("section", rect, images=[Image(read_image(theme.logo)._replace(corner=True), rect)])]
+
+
+def _overshoot(text: Block) -> float:
+    """How far a line's subscripts make it taller on each side. They hang over, so its baseline stays put."""
+    extra = (text.bounds.height - TEXT_SIZE * (ASCENT + DESCENT)) / 2
+    return extra if 0 < extra < 10 else 0
 
 
 def _lines(variants: Sequence[tuple[Shape, ...]], context: Context) -> list[Block]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from truedeck import compute
 from truedeck.compute.recording import muted
 from truedeck.compute.scope import Scope, inside
+from truedeck.compute.seeding import seeded_slide
 from truedeck.deck.lecture import Lecture
 from truedeck.deck.model import Deck
 from truedeck.deck.resolve import resolve_slides
@@ -60,7 +61,8 @@ class Glance:
         return [view.slide for view in views]
 
     def _set(self, lecture: Lecture, slides: list[str]) -> bytes | None:
-        frames = resolve_slides(lecture, slides, {frame.id: frame.number for frame in self._shown.frames})
+        numbers = {frame.id: frame.number for frame in self._shown.frames}
+        frames = resolve_slides(lecture, slides, numbers, seeded_slide)
         if not frames or lecture.theme.anchored() != self._shown.theme:
             return None
         problems: list[Problem] = []

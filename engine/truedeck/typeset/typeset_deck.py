@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from truedeck.deck.model import Deck, Frame, View
 from truedeck.layout.frame import FOOTER_LINE, MARGIN
@@ -11,12 +12,16 @@ from truedeck.layout.geometry import Rect
 from truedeck.layout.scene import Label, Setting
 from truedeck.problems import LectureError
 from truedeck.text.runs import quoted
-from truedeck.theme import FOOTER_SIZE, Theme
+from truedeck.theme import FOOTER_SIZE
 from truedeck.typeset import svg
 from truedeck.typeset.compiler import new_compiler, render_template
 from truedeck.typeset.outlines import Outline
 from truedeck.typeset.page import Page, label_statement
+from truedeck.typeset.rehearsal import Rehearsal
 from truedeck.typeset.syllables import with_syllable_edges
+
+if TYPE_CHECKING:
+    import typst
 
 
 @dataclass
@@ -104,8 +109,11 @@ class TypesetDeck:
             pages=pages,
         )
 
-    def pdf(self, source: str) -> bytes:
-        return compile_pdf(source, self.deck.theme, self.needs_system_fonts)
+    def pdf(self, source: str, rehearsal: Rehearsal | None = None) -> bytes:
+        theme = self.deck.theme
+        if rehearsal and not (theme.fonts or theme.font_files or self.needs_system_fonts):
+            return compile_pdf(source, rehearsal.compiler())
+        return compile_pdf(source, new_compiler(theme, self.needs_system_fonts))
 
     def pngs(self, scale: float) -> Iterator[bytes]:
         """Each frame at `scale` pixels to a unit. One a run, or Typst would hold the pixels of them all."""
@@ -128,12 +136,12 @@ class TypesetDeck:
         return Label(Setting("", "number"), rect, FOOTER_SIZE, self.deck.theme.color("muted"))
 
 
-def compile_pdf(source: str, theme: Theme, system_fonts: bool = False) -> bytes:
+def compile_pdf(source: str, compiler: "typst.Compiler") -> bytes:
     """As PDF/UA-1. A warning is a fault too, because Typst would leave something out."""
     import typst
 
     try:
-        pdf, warnings = new_compiler(theme, system_fonts).compile_with_warnings(
+        pdf, warnings = compiler.compile_with_warnings(
             source.encode(errors="replace"), format="pdf", pdf_standards="ua-1", timestamp=0
         )
     except typst.TypstError as error:

@@ -1,0 +1,31 @@
+"""Sets the last build's PDF again on another core while the lecture loads.
+
+Typst remembers the layout of whatever has not changed, so the real PDF then takes a seventh of the time.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from truedeck.theme import Theme
+from truedeck.typeset.compiler import new_compiler
+
+if TYPE_CHECKING:
+    import typst
+
+
+class Rehearsal:
+    def __init__(self, source: bytes) -> None:
+        self._compiler = new_compiler(Theme(), False)
+        beside = ThreadPoolExecutor(1)
+        self._done = beside.submit(self._rehearse, source)
+        beside.shutdown(wait=False)
+
+    def compiler(self) -> "typst.Compiler":
+        """It has the built-in fonts alone."""
+        self._done.result()
+        return self._compiler
+
+    def _rehearse(self, source: bytes) -> None:
+        with suppress(RuntimeError):  # The real run reports what matters.
+            self._compiler.compile(source, format="pdf", pdf_tags=False)
