@@ -83,14 +83,14 @@ def train() -> Run:
 
 def window(i: int, j: int) -> Shape:
     """The image, with an outline around the patch that begins at row i and column j."""
-    return matrix(BAR, digits=0, tone="blue", limit=2).pin(outline(f"[{i}:{i + 3}, {j}:{j + 3}]"))
+    return matrix(BAR, tone="blue", limit=2).pin(outline(f"[{i}:{i + 3}, {j}:{j + 3}]"))
 
 
 @lecture.slide("An image is a grid of numbers")
 def pixels(s: Slide) -> None:
     s.worked("the image is given")
     s.values(count=BAR.numel())
-    s.figure(flow(image(BAR), via("as numbers"), matrix(BAR, digits=0, tone="blue", limit=2)))
+    s.figure(flow(image(BAR), via("as numbers"), matrix(BAR, tone="blue", limit=2)))
     s.text("Each of the {count} pixels is one number. An **edge** is where neighbours differ.")
     s.notes(
         question="Can one pixel tell you that it lies on an edge?",
@@ -109,11 +109,11 @@ def worked_sum(s: Slide) -> None:
     s.figure(
         row(
             window(0, 1).caption(md("image $x$")),
-            matrix(KERNEL, digits=0).caption(md("kernel $K$")),
+            matrix(KERNEL).caption(md("kernel $K$")),
             via("multiply").reveal("multiply"),
-            matrix(products, digits=0).caption("products").reveal("multiply"),
+            matrix(products).caption("products").reveal("multiply"),
             via("add").reveal("add"),
-            matrix([total], digits=0).caption(math("y_{0,1}")).reveal("add"),
+            matrix([total]).caption(math("y_{0,1}")).reveal("add"),
         )
     )
     s.text("The kernel $K$ has one weight for each pixel of the outlined patch.")
@@ -150,10 +150,10 @@ def sliding(s: Slide, position: tuple[int, int]) -> None:
     s.figure(
         row(
             window(i, j).caption("image"),
-            math(r"\ast", size=40),
-            matrix(KERNEL, digits=0).caption("kernel"),
-            math("=", size=40),
-            matrix(output, digits=0, limit=8).pin(outline(f"[{i}, {j}]")).caption("feature map"),
+            "∗",
+            matrix(KERNEL).caption("kernel"),
+            "=",
+            matrix(output, limit=8).pin(outline(f"[{i}, {j}]")).caption("feature map"),
             gap="snug",
         )
     )

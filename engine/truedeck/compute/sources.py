@@ -88,8 +88,8 @@ class Finder:
         known = {*self.foreign, *self.folders, *installed}
         added = [each for each in map(os.path.abspath, sys.path) if each not in known]
         spec = self.search(name, (self.folders[-1:] if name == self._outermost else self.folders) + added)
-        if spec and not _is_regular(spec) and name != self._outermost:
-            # A plain folder, such as data/, gives way to any library of its name.
+        if spec and not _is_regular(spec) and name != self._outermost and not _holds_source(spec):
+            # A folder without code, such as data/, gives way to any library of its name.
             others = (each for each in sys.meta_path if each is not self and each is not PathFinder)
             if _is_regular(PathFinder.find_spec(name, self.foreign)) or PathFinder.find_spec(name, installed):
                 return None
@@ -138,6 +138,12 @@ def _library_is_importing() -> bool:
         (each for each in importers if "importlib" not in each and not each.startswith(_HERE)), ""
     )
     return is_installed(importer) and not within(importer, ENGINE)
+
+
+def _holds_source(spec: ModuleSpec) -> bool:
+    with recording.muted():
+        folders = spec.submodule_search_locations or ()
+        return any(name.endswith(".py") for folder in folders for name in os.listdir(folder))
 
 
 def _is_regular(spec: ModuleSpec | None) -> bool:

@@ -10,7 +10,7 @@ from truedeck.problems import LectureError
 GAPS: dict[Gap, float] = {"none": 0, "hair": 3, "tight": 7, "snug": 14, "normal": 24, "wide": 48}
 """Of these, `normal` and `wide` stretch until the figure fills the stage."""
 
-_OPERATORS = frozenset("×=+−·≈→∥")
+_OPERATORS = frozenset("×=+−·≈→∥∗⊙⊕")
 
 
 class Span(NamedTuple):

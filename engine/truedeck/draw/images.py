@@ -62,12 +62,12 @@ def image(
     one_of("size", size, ImageSize)
     if isinstance(source, str | PathLike):
         file = read_image(source, page)
-        natural, alt = _natural_size(file), f"The image {Path(source).stem}"
+        natural, alt, pixels = _natural_size(file), f"The image {Path(source).stem}", None
     else:
         file = ImageFile("the tensor", "raster", _png(source, limits))
         natural = _natural_size(file)
-        alt = f"An image of {natural[0]} by {natural[1]} pixels"
-    return Picture(file, fitted_into(natural, _ROOM[size]), False, alt=alt)
+        alt, pixels = f"An image of {natural[0]} by {natural[1]} pixels", (int(natural[1]), int(natural[0]))
+    return Picture(file, fitted_into(natural, _ROOM[size]), False, pixels, alt=alt)
 
 
 def plot(figure: "Figure") -> Shape:

@@ -255,6 +255,8 @@ class Picture(Shape):
     size: tuple[float, float] = (440, 270)
     elastic: bool = True
     """Whether its width and height may grow apart."""
+    pixels: tuple[int, int] | None = None
+    """The rows and columns of a tensor. It gets a border, and pins can name its pixels."""
 
 
 def changed(item: CuedT, **changes: object) -> CuedT:

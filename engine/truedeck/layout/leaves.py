@@ -186,6 +186,20 @@ def _picture(shape: Picture, context: Context) -> Block:
         rect = centered(width * context.density.unit, height * context.density.unit)
 
     def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
-        canvas.scene.images.append(Image(shape.source, rect.moved(x, y), look.dimmed))
+        canvas.scene.images.append(
+            Image(shape.source, rect.moved(x, y), look.dimmed, len(canvas.scene.marks))
+        )
+        if shape.pixels:  # Or white pixels would run into the paper.
+            canvas.scene.marks.append(
+                Rectangle(rect.grown(0.6, 0.6).moved(x, y), 0, None, canvas.color("line", look), 1.2)
+            )
 
-    return Block(rect, paint=paint)
+    def items(rows: range, columns: range) -> list[Placed]:
+        tall, wide = rect.height / block.extent[0], rect.width / block.extent[1]
+        patch = Rect(columns.start * wide, rows.start * tall, columns.stop * wide, rows.stop * tall)
+        return [(Block(patch), rect.left, rect.top)]
+
+    block = Block(rect, paint=paint)
+    if shape.pixels:
+        block.extent, block.items = shape.pixels, items
+    return block

@@ -72,6 +72,8 @@ class Image(NamedTuple):
     source: object
     rect: Rect
     dimmed: bool = False
+    marks_under: int = 0
+    """How many of the scene's marks lie under it."""
 
 
 class Tips(NamedTuple):

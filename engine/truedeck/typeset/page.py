@@ -1,8 +1,9 @@
 """A laid-out screen, typeset once for every output."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from truedeck.layout.geometry import Rect, union
@@ -12,7 +13,7 @@ from truedeck.typeset import svg
 from truedeck.typeset.labels import Labels
 from truedeck.typeset.markup import is_one_line, label_code
 
-_READING_ORDER = ("title", "section", "text", "figure", "legend", "outline", "footer")
+_READING_ORDER = ("title", "section", "text", "figure", "legend", "takeaway", "outline", "footer")
 _FIGURE_MARGIN = 12
 
 
@@ -62,26 +63,19 @@ def draw_pictures(scenes: Sequence[Scene], labels: Labels) -> list[list[str]]:
 
 
 def set_page(scenes: Sequence[Scene], pictures: Sequence[Sequence[str]], labels: Labels, sheet: Rect) -> Page:
-    page, placed, marks, statements, drawn = Page(), [], "", [], {}
+    page, placed, statements, drawn = Page(), [], [], {}
     # A figure is read between the text above it and the text below it.
     middle = next((scene.bounds.center[1] for scene in scenes if scene.role == "figure"), sheet.bottom)
 
-    def turn(pair: tuple[Scene, Sequence[str]]) -> tuple[float, ...]:
-        scene = pair[0]
-        takeaway = scene.role == "text" and scene.bounds.top > middle
-        return _READING_ORDER.index("legend") + 0.5 if takeaway else _READING_ORDER.index(
-            scene.role
-        ), scene.bounds.top
+    def turn(pair: tuple[Scene, Sequence[str]]) -> tuple[int, float]:
+        role, top = pair[0].role, pair[0].bounds.top
+        return _READING_ORDER.index("takeaway" if role == "text" and top > middle else role), top
 
     for scene, images in sorted(zip(scenes, pictures, strict=True), key=turn):
-        shapes, layers = svg.geometry(scene.marks), []
-        for image, document in zip(scene.images, images, strict=True):
-            layers.append(_nested(document, image.rect, image.dimmed))
-            left, top, width, height = image.rect.left, image.rect.top, image.rect.width, image.rect.height
-            alone = svg.document(layers[-1], image.rect)
-            placed.append(f"picture({left:.1f}, {top:.1f}, {width:.1f}, {height:.1f}, {quoted(alone)})")
-        marks += shapes
-        layers.insert(0, shapes)
+        layers = []
+        for layer, statement in _layers(scene, images, sheet):
+            layers.append(layer)
+            placed.append(statement)
         for label in scene.labels:
             outline = labels.outline(label.setting)
             layers.append(svg.lettering(label, outline))
@@ -99,10 +93,7 @@ def set_page(scenes: Sequence[Scene], pictures: Sequence[Sequence[str]], labels:
         page.tips += scene.tips
         page.parts += scene.parts
 
-    shapes_layer = (
-        [f"geometry({quoted(svg.document(marks, sheet).replace(chr(34), chr(39)))})"] if marks else []
-    )
-    page.typst = "\n".join([*shapes_layer, *placed, *statements])
+    page.typst = "\n".join([*placed, *statements])
     if "figure" in drawn:
         bounds, page.figure = drawn["figure"]
         if "legend" in drawn:
@@ -112,6 +103,20 @@ def set_page(scenes: Sequence[Scene], pictures: Sequence[Sequence[str]], labels:
             bounds = union((bounds, room.moved(across, down)))
         page.figure_view = bounds.grown(_FIGURE_MARGIN, _FIGURE_MARGIN)
     return page
+
+
+def _layers(scene: Scene, images: Sequence[str], sheet: Rect) -> Iterator[tuple[str, str]]:
+    """The marks and images from the bottom up, each layer as SVG and as a statement of Typst."""
+    ends = [0, *(image.marks_under for image in scene.images), len(scene.marks)]
+    for index, (start, stop) in enumerate(pairwise(ends)):
+        if shapes := svg.geometry(scene.marks[start:stop]):
+            # Single quotes need no escaping in Typst.
+            yield shapes, f"geometry({quoted(svg.document(shapes, sheet).replace(chr(34), chr(39)))})"
+        if index < len(images):
+            rect = scene.images[index].rect
+            element = _nested(images[index], rect, scene.images[index].dimmed)
+            place = f"{rect.left:.1f}, {rect.top:.1f}, {rect.width:.1f}, {rect.height:.1f}"
+            yield element, f"picture({place}, {quoted(svg.document(element, rect))})"
 
 
 def label_statement(label: Label, heading: bool = False) -> str:
