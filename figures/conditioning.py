@@ -7,6 +7,7 @@ import numpy as np
 from truedeck import models
 from truedeck.draw import (
     Shape,
+    Span,
     arrow,
     attach,
     bars,
@@ -21,10 +22,12 @@ from truedeck.draw import (
     md,
     number,
     outline,
+    pad,
     plus,
     residual,
     ribbon,
     row,
+    span,
     text,
     token,
     tokens,
@@ -42,6 +45,10 @@ def _prefix(words: Sequence[str]) -> list[Shape]:
     return list(tokens(words, tone="decoder", current=len(words) - 1).children)
 
 
+def _names(words: Sequence[str]) -> list[Shape]:
+    return [text(word, tone="decoder") for word in words]
+
+
 def same_context(steps: Sequence[models.FixedContextTrace]) -> Shape:
     """A row for each prediction: the same c, a longer prefix, another state."""
     longest = steps[-1].decoder.tokens
@@ -51,7 +58,10 @@ def same_context(steps: Sequence[models.FixedContextTrace]) -> Shape:
         ("$p(y_t | y_(<t), c)$", "prediction"),
     ]
     lines = []
-    pins = [attach(note(*heading), f"table[0, {j}]", "top", gap="snug") for j, heading in enumerate(headings)]
+    pins = [
+        attach(note(*heading), "table", "top", gap="snug", level=f"table[0, {j}]")
+        for j, heading in zip(("0", "1", "2:"), headings, strict=True)
+    ]
     for t, step in enumerate(steps):
         prefix = tokens(longest, tone="decoder", current=t, known=t + 1)
         chance = number(step.prediction.probabilities[-1].max(), tone="prediction", bold=True)
@@ -60,7 +70,8 @@ def same_context(steps: Sequence[models.FixedContextTrace]) -> Shape:
             [
                 row(token(math("c"), tone="cross", style="strong"), note("and"), prefix, gap="snug"),
                 vector(step.decoder.output[-1]),
-                row(word, chance, gap="snug"),
+                word,
+                chance,
             ]
         )
         pins += [
@@ -68,7 +79,7 @@ def same_context(steps: Sequence[models.FixedContextTrace]) -> Shape:
             arrow(f"table[{t}, 0]", f"table[{t}, 1]", tone="decoder"),
             arrow(f"table[{t}, 1]", f"table[{t}, 2]", tone="prediction"),
         ]
-    table = grid(lines, gap=("wide", "normal"), align=("center", "center", "left")).named("table")
+    table = grid(lines, equal=True).named("table")
     context = vector(steps[0].c, down=True).caption(note("one $c$", "cross")).named("context")
     return row(context, table, gap="wide").pin(*pins)
 
@@ -108,11 +119,11 @@ def added_position(step: models.FixedContextTrace, feature: int) -> Shape:
         md("**= input**"),
     ]
     table = matrix(terms, rows=names, columns=range(1, terms.shape[1] + 1), bold=[(3, feature)])
-    sources = ("which word", "which source", "which place", "all three")
+    sources = ("the word", "the source", "the position", "all three")
     return table.pin(
-        outline(f"[:, {feature}]"),
+        outline(f"[:, {feature}]", tone="ink"),
         *(attach(note(source), f"[{line}]", "right", gap="snug") for line, source in enumerate(sources)),
-        brace("[3]", md("$d = {d}$ coordinates, each added by itself", d=terms.shape[1])),
+        brace("[3]", md("$d = {d}$ coordinates, added one column at a time", d=terms.shape[1])),
     )
 
 
@@ -135,7 +146,10 @@ def target_to_target(step: models.FixedContextTrace) -> Shape:
         ribbon(f"[0, {j + 1}]", f"[2, {i + 1}]", weights[i, j], tone="decoder")
         for i, j in zip(*np.nonzero(attention.allowed), strict=True)
     ]
-    table = matrix(weights, rows=words, columns=words, tone="decoder").pin(outline(f"[{count - 1}]"))
+    names = _names(words)
+    table = matrix(weights, rows=names, columns=names, tone="decoder").pin(
+        outline(f"[{count - 1}]", tone="ink")
+    )
     return row(lines.pin(*reads), table.caption("a row for each query"))
 
 
@@ -147,8 +161,18 @@ def target_query(step: models.FixedContextTrace) -> Shape:
     lines: list[list[Shape | None]] = [[None, *map(note, ("target key", "score", "weight", "target value"))]]
     for j, word in enumerate(_prefix(words)):
         score, weight = number(head.scores[-1, j], tone="muted"), number(head.weights[-1, j], bold=j == best)
-        lines.append([word, vector(head.k[j]), score, weight, vector(head.v[j])])
-    table = grid(lines, gap=("normal", "tight"), equal=True).named("table")
+        lines.append(
+            [
+                row(pad(word, "tight", "hair")),
+                row(pad(vector(head.k[j]), "tight", "none")),
+                score,
+                weight,
+                vector(head.v[j]),
+            ]
+        )
+    table = (
+        grid(lines, gap=("snug", "hair")).pin(outline("[:, :2]", tone="decoder", dashed=True)).named("table")
+    )
     query = vector(head.q[-1]).caption(math("q_{i}", i=i, tone="decoder"), "top").named("query")
     message = vector(own.messages[-1]).caption(math("m_{i}", i=i, tone="decoder"), "top").named("message")
     update = vector(own.update[-1]).named("update")
@@ -160,9 +184,7 @@ def target_query(step: models.FixedContextTrace) -> Shape:
         residual(box("MLP", tone="decoder", padding="tight")),
         vector(block.mlp.output[-1]).caption(md("updated $e_{i}$", i=i)),
     )
-    top = row(
-        query, via("match all", tone="decoder", dashed=True), table.anchored("[2, 0]"), message, gap="wide"
-    )
+    top = row(query, via("match", tone="decoder", dashed=True), table.anchored("[1:]"), message, gap="wide")
     return column(top, text("x").shown(False), stream, align="left").pin(
         attach(update, "plus", "top", gap="normal"),
         *(
@@ -188,26 +210,31 @@ def decoder_path(step: models.FixedContextTrace) -> Shape:
     decoder, prediction, i = step.decoder, step.prediction, len(step.decoder.tokens)
     allowed = mask(decoder.block.self_attention.allowed, tone="decoder", small=True)
     through = flow(
-        vector(decoder.input, rows=decoder.tokens).caption(note("prepared: $e_i + u + p_i$"), "top"),
+        vector(decoder.input, rows=_names(decoder.tokens)).caption(note("prepared: $e_i + u + p_i$"), "top"),
         box(row(allowed, md("**Causal block**\\\nself-attention, MLP"), gap="snug"), tone="decoder"),
         vector(decoder.output).pin(outline("[-1]")).caption("updated embeddings", "top").named("updated"),
         tone="decoder",
     )
-    order = np.argsort(-prediction.logits[-1])[:3]
+    order = np.argsort(-prediction.logits[-1])[:2]
     logits = bars(
         prediction.logits[-1, order], [prediction.labels[k] for k in order], tone="muted", short=True
     )
     chances = bars(
-        prediction.probabilities[-1], prediction.labels, top=3, tone="prediction", limit=1, short=True
+        prediction.probabilities[-1], prediction.labels, top=2, tone="prediction", limit=1, short=True
     )
     read = flow(
         vector(decoder.output[-1])
         .caption(md("$e_{i}$ at {word}", i=i, word=decoder.tokens[-1]))
         .named("last"),
         via("head"),
-        logits.caption(md("top 3 of {count} logits", count=len(prediction.labels))).anchored("[0]"),
+        box(
+            logits,
+            md("top 2 of {count} logits", count=len(prediction.labels), size="small"),
+            style="panel",
+            padding="tight",
+        ),
         via("softmax"),
-        chances.anchored("[0]"),
+        box(chances, tone="prediction", style="panel", padding="tight"),
     )
     return column(through, read, gap="wide").pin(
         arrow("updated[-1]", "last", leave="bottom", enter="top", tone="prediction")
@@ -221,14 +248,14 @@ def concatenated_context(step: models.FixedContextTrace) -> Shape:
     def size(array: models.Array) -> Shape:
         return md("{rows} × {columns}", rows=array.shape[0], columns=array.shape[1])
 
-    joined = vector(step.joined, rows=decoder.tokens).pin(
+    joined = vector(step.joined, rows=_names(decoder.tokens)).pin(
         brace(f"[0, :{width}]", math("e_t"), "top", tone="decoder"),
         brace(f"[0, {width}:]", md("$c$, repeated"), "top", tone="cross"),
         outline(f"[:, {width}:]", tone="cross"),
     )
     fusion = vector(step.projection).pin(
-        brace(f"[:{width}]", md("meets $e_t$"), "right", tone="decoder"),
-        brace(f"[{width}:]", md("meets $c$"), "right", tone="cross"),
+        brace(f"[:{width}]", md("top: times $e_t$"), "right", tone="decoder"),
+        brace(f"[{width}:]", md("bottom: times $c$"), "right", tone="cross"),
         outline(f"[{width}:]", tone="cross"),
     )
     fused = vector(decoder.conditioned).caption(size(decoder.conditioned), "top")
@@ -248,24 +275,23 @@ def prepended_context(step: models.FixedContextTrace) -> Shape:
     names = [math("u", tone="cross")]
     names += [math("e_{i}", i=i + 1, tone="decoder") for i in range(len(decoder.tokens))]
     places = [math("+ p_{i}", i=i + 1, tone="ink") for i in range(len(names))]
-    predicted = [text(word, tone="prediction", bold=True) for word in step.prediction.chosen]
 
     def labelled(rows: models.Array, labels: Sequence[Shape]) -> list[Shape]:
         return [vector(each).caption(label, "top") for each, label in zip(rows, labels, strict=True)]
 
-    lines: list[list[Shape]] = [
-        [note("slot"), token(math("c W_P"), tone="cross"), *_prefix(decoder.tokens)],
-        [note("embedding"), *labelled(decoder.conditioned, names)],
-        [note("position"), *labelled(decoder.positions, places)],
-        *(
-            [
-                md("head {h} at {word}", h=h, word=decoder.tokens[-1], tone="muted", size="small"),
-                *(matrix([weight], tone="decoder", limit=1) for weight in head.weights[-1]),
-            ]
-            for h, head in enumerate(attention.heads, 1)
-        ),
-        [note("predicts"), note("no loss", "cross"), *predicted],
+    slots = [token(math("c W_P"), tone="cross", style="strong"), *_prefix(decoder.tokens)]
+    terms = zip(slots, labelled(decoder.conditioned, names), labelled(decoder.positions, places), strict=True)
+    predicted = [token(word, tone="prediction") for word in step.prediction.chosen]
+    body = box(text("Causal decoder", bold=True), tone="decoder", padding="tight")
+    inputs = [column(*each, gap="tight") for each in terms]
+    lines: list[Sequence[Shape | Span]] = [
+        inputs,
+        [span(body.named("body"), len(names))],
+        [token("no loss", tone="muted", style="ghost"), *predicted],
     ]
-    table = grid(lines, gap=("snug", "normal"), rules=(3, -1))
+    table = grid(lines, gap=("snug", "normal")).pin(
+        *(arrow(f"[0, {i}]", "body", tone="decoder" if i else "cross") for i in range(len(names))),
+        *(arrow("body", f"[2, {i}]", tone="prediction") for i in range(1, len(names))),
+    )
     allowed = mask(attention.allowed, rows=names, columns=names, tone="decoder")
     return row(table, allowed.pin(outline("[:, 0]", tone="cross")).caption(md("all may read $u$")))

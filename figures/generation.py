@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from truedeck import models
 from truedeck.draw import (
     Pin,
@@ -11,11 +13,14 @@ from truedeck.draw import (
     bars,
     column,
     flow,
+    legend,
     math,
     md,
+    pad,
     plus,
     ribbon,
     row,
+    text,
     vector,
     via,
     weighted_tokens,
@@ -36,35 +41,54 @@ def generation_step(step: models.TranslatorTrace, target: Sequence[str]) -> Shap
         limit=1,
         short=True,
     )
+    drawn = [own.input, own.update, own.output, cross.update, cross.output]
+    limit = float(np.ceil(max(np.abs(each[-1]).max() for each in drawn)))
+    # Longer arrows bring the second plus node under the English.
+    longer = via(text("long arrow").shown(False))
     stream = flow(
-        vector(own.input[-1]).caption(md("$e_{t}$ at {word}", t=t, word=word)).named("before self"),
+        vector(own.input[-1], limit=limit)
+        .caption(md("$e_{t}$ at {word}", t=t, word=word))
+        .named("before self"),
         plus().named("add self"),
-        vector(own.output[-1]).caption("after self-attention").named("before cross"),
+        longer,
+        vector(own.output[-1], limit=limit).caption("after self-attention").named("before cross"),
         plus().named("add cross"),
-        vector(cross.output[-1]).caption("after the lookup"),
+        vector(cross.output[-1], limit=limit).caption("after the lookup"),
         via("MLP, head"),
         prediction.anchored("[0]"),
-    ).pin(*_update("self", "m", own, t, "decoder"), *_update("cross", "c", cross, t, "cross"))
-    read = row(
-        prefix.heading(md('**Causal self-attention:** weights $alpha^"self"$'), tone="decoder").named("self"),
-        source.heading(md('**Cross-attention:** weights $alpha^"cross"$'), tone="cross").named("cross"),
-        gap="wide",
+    ).pin(
+        *_update("self", "m", own, limit, "decoder"),
+        *_update("cross", "c", cross, limit, "cross"),
+        attach(legend(limit, title="feature value"), "before self", gap="snug", align="left"),
     )
-    return column(read, stream, gap="wide").pin(
+    read = row(
+        prefix.heading(md('Causal self-attention weights $alpha^"self"$'), tone="decoder").named("self"),
+        pad(row(), "snug", "none"),
+        source.heading(md('Cross-attention weights $alpha^"cross"$'), tone="cross").named("cross"),
+    )
+    return column(read, stream, gap="wide", align="left").pin(
         *_ribbons("self", own, "decoder"), *_ribbons("cross", cross, "cross")
     )
 
 
-def _update(kind: str, message: str, attention: models.AttentionTrace, t: int, tone: str) -> list[Pin]:
-    """The projected message over its plus node, and the query that asked for it."""
-    update = math(f'{message}_{{t}} W_O^"{kind}"', t=t)
+def _update(kind: str, message: str, attention: models.AttentionTrace, limit: float, tone: str) -> list[Pin]:
+    """The projected message over its plus node, and the query that set its weights."""
+    t = len(attention.input)
+    update = math(f'{message}_{{t}} W_O^"{kind}"', t=t, tone=tone)
     query = math(f'q_{{t}}^"{kind}"', t=t)
     return [
-        attach(vector(attention.update[-1]).named(f"{kind} update"), f"add {kind}", "top", gap="wide"),
-        arrow(f"{kind} update", f"add {kind}", update, tone=tone),
+        attach(
+            vector(attention.update[-1], limit=limit).named(f"{kind} update"),
+            f"add {kind}",
+            "top",
+            gap="wide",
+        ),
+        attach(update, f"{kind} update", "right"),
+        attach(pad(row(), "normal", "snug").named(f"{kind} mixing"), f"{kind} update", "top", gap="none"),
+        arrow(f"{kind} update", f"add {kind}", tone=tone),
         arrow(
             f"before {kind}",
-            f"{kind} update",
+            f"{kind} mixing",
             query,
             leave="top",
             enter="left",

@@ -1,6 +1,7 @@
 """Cross-attention up close: keys against values, changing queries, two heads, and all the rows at once."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from figures.conditioning import note
 from truedeck import models
@@ -8,6 +9,7 @@ from truedeck.draw import (
     Shape,
     arrow,
     attach,
+    bars,
     box,
     brace,
     column,
@@ -27,7 +29,10 @@ from truedeck.draw import (
     token,
     vector,
     via,
+    weighted_tokens,
 )
+
+_SIDES: tuple[Literal["top", "bottom"], ...] = ("top", "bottom")
 
 
 def two_routes(step: models.TranslatorTrace) -> Shape:
@@ -44,11 +49,11 @@ def two_routes(step: models.TranslatorTrace) -> Shape:
     scores = [number(score, tone="muted") for score in head.scores[-1]]
     keys = table(("key $k_j$", "score", "weight"), [*map(vector, head.k)], scores, shares).named("keys")
     values = table(("weight", "value $v_j$"), shares, [*map(vector, head.v)]).named("values")
-    query = vector(head.q[-1]).caption(math("q_{t}", t=t, tone="decoder"), "left").named("query")
+    query = vector(head.q[-1]).caption(math("q_{t}", t=t, tone="cross"), "left").named("query")
     message = vector(head.messages[-1], down=True).caption(math("c_{t}", t=t, tone="cross"), "top")
     where = keys.pin(
         attach(query, "[-1, 1]", gap="normal"),
-        arrow("query", "[-1, 1]", tone="decoder", dashed=True),
+        arrow("query", "[-1, 1]", tone="cross", dashed=True),
         outline("[1:, 3]", tone="cross"),
     )
     formula = overlay(vector(head.q[-1]).shown(False), math("c_{t} = alpha V", t=t, tone="cross"))
@@ -70,7 +75,7 @@ def changing_queries(steps: Sequence[models.TranslatorTrace]) -> Shape:
     """One K and one V above, and under them a query, a row of weights and a message for each step."""
     first, words = steps[0].decoder.block.cross_attention.head, steps[0].encoder.tokens
     lines: list[list[Shape | None]] = [
-        [None, None, *(text(word, tone="encoder") for word in words)],
+        [None, None, *map(token, words)],
         [None, note("cached $K$", "cross"), *(vector(key, small=True) for key in first.k)],
         [None, note("cached $V$", "cross"), *(vector(value, small=True) for value in first.v)],
     ]
@@ -80,13 +85,13 @@ def changing_queries(steps: Sequence[models.TranslatorTrace]) -> Shape:
         lines.append(
             [
                 token(step.decoder.tokens[-1], tone="decoder"),
-                vector(head.q[-1]).caption(math("q_{t}", t=t, tone="decoder"), "left"),
-                *(matrix([w], limit=1, bold=[(0, 0)] if w == weights.max() else ()) for w in weights),
+                vector(head.q[-1]).caption(math("q_{t}", t=t, tone="cross"), "left"),
+                *bars(weights, limit=1, upright=True, short=True).children,
                 vector(head.messages[-1]).caption(math("c_{t}", t=t, tone="cross"), "right"),
             ]
         )
     last = 1 + len(words)
-    return grid(lines, gap=("snug", "normal"), rules=[3], equal=True).pin(
+    return grid(lines, gap=("snug", "snug"), rules=[3, 4, 5], equal=True).pin(
         brace(f"[1:3, {last}]", "made once", "right", tone="cross")
     )
 
@@ -94,44 +99,40 @@ def changing_queries(steps: Sequence[models.TranslatorTrace]) -> Shape:
 def two_lookups(step: models.TranslatorTrace) -> Shape:
     """Each head takes its query from D, and keys and values from E. Their messages are joined and projected."""
     cross, t = step.decoder.block.cross_attention, len(step.decoder.tokens)
-    target = vector(cross.input, rows=step.decoder.tokens, small=True).pin(outline("[-1]", tone="decoder"))
-    source = vector(cross.source, rows=step.encoder.tokens, small=True)
-    inputs = column(
-        target.caption(note("target $D$", "decoder"), "top").named("target"),
-        source.caption(note("source $E$", "encoder")).named("source"),
-    )
-    heads, pins = [], []
-    for h, head in enumerate(cross.heads, 1):
-        ports = column(
-            box(math("Q"), tone="decoder", padding="tight").named(f"query {h}"),
-            box(math("K, V"), tone="encoder", padding="tight").named(f"memory {h}"),
-            gap="tight",
-            equal=True,
-        )
-        weights = matrix(head.weights[-1], columns=step.encoder.tokens, bold="largest")
-        inside = box(row(ports, weights, gap="snug", align="bottom"), tone="cross", style="panel")
-        heads.append(
-            inside.caption(
-                md("**Head {h}**, with its own $W_Q$, $W_K$, $W_V$", h=h), "top", tone="cross"
-            ).named(f"head {h}")
-        )
+    hindi = [text(word, tone="decoder") for word in step.decoder.tokens]
+    target = vector(cross.input, rows=hindi, small=True).pin(outline("[-1]", tone="decoder"))
+    source = vector(cross.source, small=True)
+    heads, halves, pins = [], [], []
+    for h, (head, side) in enumerate(zip(cross.heads, _SIDES, strict=True), 1):
+        weights = weighted_tokens(step.encoder.tokens, head.weights[-1])
+        title = md("**Head {h}**, with its own $W_Q$, $W_K$, $W_V$", h=h, tone="cross", size="small")
+        heads.append(box(title, weights, tone="cross", style="panel", padding="tight").named(f"head {h}"))
+        halves.append(vector(head.messages[-1]).named(f"message {h}"))
         pins += [
-            arrow(start, end, route="curve", leave="right", enter="left", tone=tone)
-            for start, end, tone in (
-                ("target[-1]", f"query {h}", "decoder"),
-                ("source", f"memory {h}", "encoder"),
-                (f"head {h}", f"message {h}", "cross"),
-            )
+            arrow(
+                "target", f"head {h}", math("Q"), leave=side, enter="left", tone="decoder", label_side=side
+            ),
+            arrow(
+                "source",
+                f"head {h}",
+                math("K, V"),
+                leave=side,
+                enter="right",
+                tone="encoder",
+                label_side=side,
+            ),
+            arrow(f"head {h}", f"message {h}", tone="cross"),
         ]
-    halves = [
-        vector(head.messages[-1], down=True).named(f"message {h}") for h, head in enumerate(cross.heads, 1)
-    ]
     out = flow(
-        column(*halves, gap="tight").caption("joined"),
+        row(*halves, gap="tight").caption("joined", "left", tone="cross"),
         via(math("W_O"), tone="cross"),
-        vector(cross.update[-1], down=True).caption(math("Delta e_{t}", t=t, tone="ink", size="label")),
+        vector(cross.update[-1]).caption(math("Delta e_{t}", t=t), "right", tone="cross"),
     )
-    return row(pad(inputs, "snug", "none"), column(*heads, gap="wide"), out).pin(*pins)
+    return row(
+        target.caption(note("target $D$", "decoder"), "top").named("target"),
+        column(heads[0], row(out), heads[1]),
+        source.caption(note("source $E$", "encoder"), "top").named("source"),
+    ).pin(*pins)
 
 
 def all_rows(run: models.Generation[models.TranslatorTrace], t: int) -> Shape:
@@ -144,12 +145,14 @@ def all_rows(run: models.Generation[models.TranslatorTrace], t: int) -> Shape:
         attach(md("→ {word}", word=word, tone="prediction"), f"[{i}]", "right", gap="snug")
         for i, word in enumerate(run.tokens)
     ]
-    table = matrix(weights, rows=queries, columns=sources, bold="largest").pin(outline(f"[{t - 1}]"), *chosen)
-    top = weights[t - 1].argmax()
-    story = flow(
-        token(last.decoder.tokens[t - 1], tone="decoder", style="strong").caption("query at", "left"),
-        token(last.encoder.tokens[top]).caption("reads most", "left"),
-        token(run.tokens[t - 1], tone="prediction", style="strong").caption("predicts", "left"),
-        down=True,
+    table = matrix(weights, rows=queries, columns=sources, bold="largest").pin(
+        outline(f"[{t - 1}]", tone="ink"), *chosen
     )
-    return row(table, story, gap="wide")
+    top = weights[t - 1].argmax()
+    story = [
+        ("the query at", token(last.decoder.tokens[t - 1], tone="decoder", style="strong")),
+        ("reads mostly", token(last.encoder.tokens[top])),
+        ("and predicts", token(run.tokens[t - 1], tone="prediction", style="strong")),
+    ]
+    told = grid(story, gap="snug", align=("right", "center"), equal=True)
+    return row(table, panel(told, md("Row {t}", t=t), tone="cross"))

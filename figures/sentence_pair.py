@@ -1,90 +1,93 @@
-"""A sentence and its translation: their word orders, the two markers, and the models between them."""
+"""A sentence and its translation: their word orders, the two markers, and what lies between them."""
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from truedeck.draw import (
-    Label,
     Shape,
     arrow,
     attach,
     box,
     brace,
     column,
-    decoder_portrait,
-    encoder_decoder_portrait,
-    encoder_portrait,
+    dot,
     grid,
-    mask,
     math,
     md,
-    outline,
+    number,
+    panel,
     row,
+    span,
     text,
     token,
     tokens,
-    via,
 )
 
 
 def word_order(source: Sequence[str], target: Sequence[str], origins: Mapping[int, int]) -> Shape:
     """An arrow to each target position from its source position in `origins`. The last word's stands out."""
-    lines = grid(
-        [
-            [
-                text("source", tone="encoder", bold=True),
-                row(*tokens(source).children, gap="wide").named("from"),
-            ],
-            [text("x").shown(False)],
-            [
-                text("target", tone="decoder", bold=True),
-                row(*tokens(target, tone="decoder").children, gap="wide").named("to"),
-            ],
-        ],
-        gap=("snug", "wide"),
-        align="left",
-    )
+    last, meant = len(source) - 1, list(origins.values())
+    early = meant.index(last)
+    english = [token(word, style="strong" if j == last else "soft") for j, word in enumerate(source)]
+    hindi = [
+        token(word, tone="decoder", style="strong" if i == early else "soft") for i, word in enumerate(target)
+    ]
+    glosses = {j: md("“{word}”", word=source[j], tone="muted", size="small") for j in meant}
+    lines = [
+        [text("source", tone="encoder", bold=True), *english],
+        [text("x").shown(False)],
+        [text("target", tone="decoder", bold=True), *hindi],
+    ]
     moves = [
-        arrow(f"from[{j}]", f"to[{i}]", route="straight", leave="bottom", enter="top")
+        arrow(
+            f"[0, {j + 1}]",
+            f"[2, {i + 1}]",
+            route="straight",
+            leave="bottom",
+            enter="top",
+            tone="cross" if j == last else "muted",
+            dashed=j != last,
+        )
         for i, j in origins.items()
     ]
-    last = list(origins.values()).index(len(source) - 1)
-    moves[last] = moves[last].highlight()
-    unmatched = [
-        attach(text("no partner", tone="muted", size="small"), f"from[{j}]", "top")
-        for j in range(len(source))
-        if j not in origins.values()
-    ]
-    shared = [i for i, j in origins.items() if list(origins.values()).count(j) > 1]
-    return lines.pin(
+    remarks = {j: text("no partner", tone="muted", size="small") for j in range(last) if j not in meant}
+    remarks |= {j: text("becomes two", tone="muted", size="small") for j in meant if meant.count(j) > 1}
+    remarks[last] = text("needed early", tone="cross", size="small", bold=True)
+    shared = [i + 1 for i, j in origins.items() if meant.count(j) > 1]
+    return grid(lines, equal=True).pin(
         *moves,
-        *unmatched,
-        attach(text("comes last", tone="prediction", size="small"), "from[-1]", "top"),
-        attach(text("needed early", tone="prediction", size="small"), f"to[{last}]"),
-        brace(f"to[{min(shared)}:{max(shared) + 1}]", "two words for one"),
+        *(attach(remark, f"[0, {j + 1}]", "top") for j, remark in remarks.items()),
+        *(attach(glosses[j], f"[2, {i + 1}]") for i, j in origins.items() if meant.count(j) == 1),
+        brace(f"[2, {min(shared)}:{max(shared) + 1}]", glosses[origins[shared[0] - 1]]),
     )
 
 
-def markers(words: Sequence[str], ids: Sequence[int]) -> Shape:
-    """A target between its start and stop tokens. Every token has an ID; all but the last are looked up."""
+def markers(words: Sequence[str], ids: Sequence[int], width: int) -> Shape:
+    """The two markers among the table's rows, and at the two ends of a translation."""
     tones = ["decoder", *["muted"] * (len(words) - 2), "prediction"]
-    columns = [
+    entries = [
         [
-            token(word, tone=tone, style="soft" if tone == "muted" else "strong"),
-            md("ID {id}", id=each, tone=tone),
-            token(md("row {id}", id=each), tone=tone, style="outline" if tone == "muted" else "solid"),
+            number(each, 0),
+            text(word, tone=tone, bold=tone != "muted"),
+            row(*[dot(tone=tone)] * width, gap="hair"),
         ]
-        for word, each, tone in zip(words, ids, tones, strict=True)
+        for each, word, tone in sorted(zip(ids, words, tones, strict=True))[:5]
     ]
-    columns[-1][-1] = token("stop", tone="prediction", style="solid")
-    return grid(zip(*columns, strict=True), gap=("snug", "normal"), equal=True).pin(
-        *(arrow(f"[{i}, {j}]", f"[{i + 1}, {j}]", tone=tone) for i in (0, 1) for j, tone in enumerate(tones)),
-        brace("[0, 0]", "supplied", "top", tone="decoder"),
-        brace("[0, 1:-1]", "the translation: each word is predicted, then appended", "top"),
-        brace("[0, -1]", "predicted", "top", tone="prediction"),
-        brace("[2, :-1]", "the decoder's inputs: rows of one embedding table"),
+    headings = [text(heading, tone="muted", size="small") for heading in ("ID", "token", "learned row")]
+    table = grid([headings, *entries, ["⋮"] * 3], gap="snug", rules=[1, 3])
+    read = [token(word, tone="decoder", style="soft" if i else "solid") for i, word in enumerate(words[:-1])]
+    written = [
+        token(word, tone="prediction", style="solid" if word == words[-1] else "soft") for word in words[1:]
+    ]
+    body = box(text("Causal decoder", bold=True), tone="decoder", padding="tight").named("decoder")
+    steps = grid([read, [span(body, len(read))], written], gap=("tight", "normal"), equal=True).pin(
+        *(arrow(f"[0, {t}]", "decoder", tone="decoder") for t in range(len(read))),
+        *(arrow("decoder", f"[2, {t}]", tone="prediction") for t in range(len(read))),
+        brace("[0, 0]", "we supply it", "top", tone="decoder"),
+        brace("[0, 1:]", "each word is fed back as an input", "top"),
+        brace("[2, :-1]", "predicted: the translation"),
+        brace("[2, -1]", "stop here", tone="prediction"),
     )
+    return row(panel(table, "Embedding table"), steps)
 
 
 def through_one_vector(source: Sequence[str], target: Sequence[str]) -> Shape:
@@ -114,44 +117,11 @@ def through_every_state(source: Sequence[str], target: Sequence[str]) -> Shape:
                 route="straight",
                 leave="bottom",
                 enter="top",
-                tone="line",
+                tone="cross" if t == 1 else "line",
                 head=False,
             )
+            for t in sorted(range(len(target)), key=lambda t: t == 1)  # One message's lines lie on top.
             for j in range(len(source))
-            for t in range(len(target))
         ),
         *(arrow(f"[2, {t}]", f"[3, {t}]", tone="decoder") for t in range(len(target))),
     )
-
-
-def pooled_portrait(source: Sequence[str], prefix: Sequence[str], prediction: Label) -> Shape:
-    """The encoder's and the decoder's portraits, with one pooled vector between them."""
-    states = [math("e_{j}", j=j + 1) for j in range(len(source))]
-    both = row(
-        encoder_portrait(source, states).named("encoder"),
-        token(math("c"), tone="cross", style="strong").named("context"),
-        via(tone="cross"),
-        decoder_portrait(prefix, prediction),
-    )
-    return both.pin(
-        outline("encoder[0]", tone="cross"),
-        arrow("encoder[0]", "context", "pool", leave="right", enter="top", tone="cross", label_side="top"),
-        brace("", "trained together, on the next target token"),
-    )
-
-
-def attending_portrait(source: Sequence[str], prefix: Sequence[str], prediction: Label) -> Shape:
-    """The family's portrait, over the inputs of its three attention operations."""
-    operations = [
-        box(text(name, bold=True), md(inputs, size="small"), tone=tone, padding="tight")
-        for name, inputs, tone in (
-            ("Encoder self-attention", "$Q$, $K$, $V$: source", "encoder"),
-            ("Cross-attention", "$Q$: target; $K$, $V$: source", "cross"),
-            ("Causal self-attention", "$Q$, $K$, $V$: target", "decoder"),
-        )
-    ]
-    reach = mask(np.ones((len(prefix), len(source))), tone="cross", small=True).caption(
-        md("all of $E$"), "top", tone="cross"
-    )
-    portrait = encoder_decoder_portrait(source, prefix, prediction, reach)
-    return column(row(portrait), row(*operations, equal=True))
