@@ -7,6 +7,7 @@ import numpy as np
 from truedeck import models
 from truedeck.draw import (
     Shape,
+    arrow,
     attach,
     bars,
     column,
@@ -14,9 +15,11 @@ from truedeck.draw import (
     grid,
     mask,
     md,
+    number,
     outline,
     pad,
     panel,
+    ribbon,
     row,
     text,
     vector,
@@ -52,10 +55,10 @@ def three_masks(source: int, prefix: int, target: int) -> Shape:
     }
     names = ("Full self-attention", "Causal self-attention", "Cross-attention")
     of_source, of_target = (
-        md("{n} source", n=source, tone="encoder"),
-        md("{n} target", n=target, tone="decoder"),
+        md("{n} source words", n=source, tone="encoder"),
+        md("{n} target tokens", n=target, tone="decoder"),
     )
-    of_prefix = md("{n} target", n=prefix, tone="decoder")
+    of_prefix = md("{n} target tokens", n=prefix, tone="decoder")
     lines: list[Sequence[Shape | None]] = [
         [None, *(text(name, tone=tone, bold=True) for name, tone in zip(names, masks, strict=True))],
         [None, *(pad(mask(allowed, tone=tone), "none", "tight") for tone, allowed in masks.items())],
@@ -70,14 +73,20 @@ def three_masks(source: int, prefix: int, target: int) -> Shape:
     return grid(lines, gap=("normal", "snug"), align=["left", "center", "center", "center"], rules=[2, 3])
 
 
+def _outlined(
+    readers: Sequence[str], read: Sequence[str], allowed: np.ndarray, query: int, tone: str
+) -> Shape:
+    rows = [text(word, tone="encoder" if tone == "encoder" else "decoder") for word in readers]
+    columns = [text(word, tone="decoder" if tone == "decoder" else "encoder") for word in read]
+    return mask(allowed, rows=rows, columns=columns, tone=tone).pin(outline(f"[{query}]"))
+
+
 def traced_row(
     readers: Sequence[str], read: Sequence[str], attention: models.AttentionTrace, query: int, tone: str
 ) -> Shape:
     """A mask with one row outlined, and under each column the weight that this row gives it."""
     weights = attention.head.weights[query]
-    rows = [text(word, tone="encoder" if tone == "encoder" else "decoder") for word in readers]
-    columns = [text(word, tone="decoder" if tone == "decoder" else "encoder") for word in read]
-    permitted = mask(attention.allowed, rows=rows, columns=columns, tone=tone)
+    permitted = _outlined(readers, read, attention.allowed, query, tone)
     pins = [
         attach(
             bars(
@@ -85,7 +94,7 @@ def traced_row(
                 tone=tone,
                 limit=1,
                 upright=True,
-                short=len(readers) > 2,
+                short=True,
                 chosen=0 if j == weights.argmax() else None,
             ).named(f"weight {j}"),
             f"[-1, {j}]",
@@ -94,9 +103,9 @@ def traced_row(
         for j, weight in enumerate(weights)
     ]
     label = attach(
-        text("its weights", tone="muted", size="small"), "[-1, 0]", "left", gap="snug", level="weight 0"
+        text("weights", tone="muted", size="small"), "[-1, 0]", "left", gap="snug", level="weight 0"
     )
-    return pad(permitted.pin(outline(f"[{query}]"), *pins, label), "none")
+    return pad(permitted.pin(*pins, label), "none")
 
 
 def pooled_task(probability: Shape, trace: models.TopicTrace, position: int) -> Shape:
@@ -115,16 +124,38 @@ def pooled_task(probability: Shape, trace: models.TopicTrace, position: int) -> 
     return panel(steps, probability, tone="prediction")
 
 
-def next_token_task(
-    probability: Shape, decoder: models.StackTrace, head: models.Prediction, position: int
+def row_to_token(
+    probability: Shape,
+    decoder: models.StackTrace,
+    head: models.Prediction,
+    query: int,
+    source: Sequence[str] = (),
 ) -> Shape:
-    """From one position's updated embedding to the probabilities of the token after it."""
-    outputs = vector(decoder.output, rows=decoder.tokens).pin(outline(f"[{position}]"))
-    chart = bars(head.probabilities[position], head.labels, top=2, tone="prediction", limit=1, short=True)
-    steps = flow(
-        outputs.caption(md("updated $e_i$"), "top"),
-        via(md("head on $e_{i}$", i=position + 1)),
-        column(chart),
-        down=True,
+    """One row of a mask, through its weights and message, to the next token. With a source, of cross-attention."""
+    attention = decoder.block.cross_attention if source else decoder.block.self_attention
+    tone, name = ("cross", "c") if source else ("decoder", "m")
+    weights, allowed = attention.head.weights[query], attention.allowed[query]
+    permitted = _outlined(decoder.tokens, source or decoder.tokens, attention.allowed, query, tone).pin(
+        *(
+            attach(number(weight, bold=j == weights.argmax()).named(f"weight {j}"), f"[-1, {j}]", gap="snug")
+            for j, weight in enumerate(weights)
+        ),
+        attach(text("weights", tone="muted", size="small"), "[-1, 0]", "left", gap="snug", level="weight 0"),
     )
-    return panel(steps, probability, tone="prediction")
+    chart = bars(head.probabilities[query], head.labels, top=2, tone="prediction", limit=1, short=True)
+    message = vector(attention.messages[query]).caption(
+        md("message $" + name + "_{t}$", t=query + 1), tone=tone
+    )
+    updated = vector(decoder.output[query]).caption(md("updated $e_{t}$", t=query + 1))
+    lines = [
+        [permitted, panel(pad(chart, "none"), probability, tone="prediction").named("chart")],
+        [message.named("message"), updated.named("updated")],
+    ]
+    return grid(lines, gap="wide").pin(
+        *(
+            ribbon(f"weight {j}", "message", weight, tone=tone, leave="bottom", enter="top").shown(allowed[j])
+            for j, weight in enumerate(weights)
+        ),
+        arrow("message", "updated", md("$W_O$, residual, MLP")),
+        arrow("updated", "chart", "vocabulary head", tone="prediction", label_side="left"),
+    )

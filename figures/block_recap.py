@@ -1,6 +1,6 @@
 """One transformer block, as one position passes through it."""
 
-from truedeck.draw import Shape, arrow, column, dot, flow, math, md, plus, row, text, token, via
+from truedeck.draw import Shape, arrow, column, dot, flow, math, md, panel, plus, row, text, token, via
 
 from .pictograms import features
 
@@ -21,7 +21,7 @@ def block_recap() -> Shape:
         .pin(
             arrow(
                 "current",
-                "attention.heads[0][0]",
+                "attention.heads",
                 math("q_i"),
                 route="curve",
                 leave="right",
@@ -56,9 +56,7 @@ def _head(index: int) -> Shape:
 def _attention() -> Shape:
     joined = row(features(3, TONE), features(3, TONE), gap="none").named("joined")
     branch = column(
-        row(_head(1), _head(2), gap="snug")
-        .caption(text("Self-attention", bold=True), "top", tone=TONE)
-        .named("heads"),
+        panel(row(_head(1), _head(2), gap="snug"), "Self-attention", tone=TONE).named("heads"),
         joined.caption(md("joined: $m_i$"), "right", tone=TONE),
         via(math("W_O"), tone=TONE),
         features(6, TONE).caption(math("Delta e_i"), "right", tone=TONE),
@@ -73,8 +71,8 @@ def _attention() -> Shape:
 
 
 def _mlp() -> Shape:
-    sizes = (3, 5, 3)
-    layers = column(*(row(*[dot(tone="ink")] * size, gap="snug") for size in sizes))
+    sizes = (6, 8, 6)
+    layers = column(*(row(*[dot(tone="ink")] * size, gap="snug") for size in sizes), gap="wide")
     wires = (
         arrow(
             f"[{k}][{i}]", f"[{k + 1}][{j}]", route="straight", leave="bottom", enter="top", head=False

@@ -23,10 +23,10 @@ from truedeck.draw import (
     number,
     outline,
     overlay,
-    pad,
     plus,
     residual,
     ribbon,
+    row,
     text,
     token,
     vector,
@@ -34,13 +34,17 @@ from truedeck.draw import (
     weighted_tokens,
 )
 
-from .pictograms import centred
-
 TONE = "decoder"
 
 
 def _likeliest(head: models.Prediction) -> Shape:
     return bars(head.probabilities[-1], head.labels, top=3, tone="prediction", limit=1, short=True)
+
+
+def _query(i: int) -> Pin:
+    """A query reaches the message only through the weights, so that is where it points."""
+    label = math("q_{i}", i=i, size="label")
+    return arrow("before", "words[1, 0]", label, leave="left", enter="left", tone=TONE, dashed=True)
 
 
 def last_position(step: models.LanguageModelTrace) -> Shape:
@@ -77,7 +81,7 @@ def last_position(step: models.LanguageModelTrace) -> Shape:
     ]
     return grid(lines, gap="wide").pin(
         *(ribbon(f"words[1, {j}]", "message", weight, tone=TONE) for j, weight in enumerate(weights)),
-        arrow("before", "message", math("q_{i}", i=i), tone=TONE, dashed=True),
+        _query(i),
         arrow("message", "update", math("W_O"), tone=TONE),
         arrow("update", "add", tone=TONE),
         arrow("before", "add", "residual"),
@@ -121,7 +125,9 @@ def masked_softmax(words: Sequence[str], attention: models.AttentionTrace) -> Sh
     weights = matrix(head.weights, columns=words, tone=TONE)
     return flow(
         read_by_last(permitted, lines, "may read").heading("Permission", tone=TONE),
-        scores.caption(md("$q_i dot k_j slash sqrt(d)$, or $-oo$")).heading("Scores", tone=TONE),
+        scores.pin(outline("[-1]"))
+        .caption(md("$q_i dot k_j slash sqrt(d)$, or $-oo$ if masked"))
+        .heading("Scores", tone=TONE),
         via("softmax"),
         read_by_last(weights, shares, "does read").heading("Weights", tone=TONE),
     )
@@ -135,14 +141,11 @@ def _kept_free(shape: Shape, there: bool) -> Shape:
 
 
 def growing_prefix(run: models.Generation[models.LanguageModelTrace], t: int, last: int) -> Shape:
-    """Step `t` of generation, in columns that have room for step `last`, so that nothing moves."""
+    """Step `t` of generation, with room for step `last`, so that nothing moves."""
     step, longest = run.steps[t - 1], run.steps[last - 1].decoder
-    weights = step.decoder.block.self_attention.head.weights[-1]
-    words = (*longest.tokens, run.tokens[last - 1])
-    inputs, outputs = (
-        [*rows, *full[t:]]
-        for rows, full in ((step.decoder.input, longest.input), (step.decoder.output, longest.output))
-    )
+    attention = step.decoder.block.self_attention
+    weights = np.pad(attention.head.weights[-1], (0, last - t))
+    words, outputs = (*longest.tokens, run.tokens[last - 1]), [*step.decoder.output, *longest.output[t:]]
 
     def word(i: int) -> Shape:
         if i > t:
@@ -151,33 +154,35 @@ def growing_prefix(run: models.Generation[models.LanguageModelTrace], t: int, la
             words[i], tone="prediction" if i == t else TONE, style="strong" if i >= t - 1 else "soft"
         )
 
-    def side(source: str) -> Shape:
-        return md(source, tone="muted", size="small")
-
-    columns = range(last)
-    lines = [
-        [side("token"), *(word(i).named(f"word {i}") for i in range(last + 1))],
-        [side("input $e_i$"), *(_kept_free(vector(inputs[i]), i < t).named(f"in {i}") for i in columns)],
-        [
-            side("weight"),
-            *(number(weights[min(i, t - 1)]).shown(i < t).named(f"weight {i}") for i in columns),
-        ],
-        [pad(text("causal block", tone=TONE, size="small"), "none", "snug")],
-        [side("updated $e_i$"), *(_kept_free(vector(outputs[i]), i < t).named(f"out {i}") for i in columns)],
-    ]
-    body = grid(lines, gap=("snug", "normal"), align=["right", *centred(last + 1)], equal=True)
-    chart = column(_likeliest(step.prediction)).named("chart")
-    return grid([[body, chart]], gap="normal").pin(
-        *(arrow(f"word {i}", f"in {i}").shown(i < t) for i in columns),
+    shares = [number(weight).shown(i < t) for i, weight in enumerate(weights)]
+    message = vector(attention.messages[-1]).caption(md("message $m_{t}$", t=t), "right", tone=TONE)
+    stream = flow(
+        vector(attention.input[-1]).caption(md("input $e_{t}$", t=t)).named("before"),
+        plus().named("add"),
+        vector(attention.output[-1]).caption(math("e'_{t}", t=t)),
+        token("+ MLP", tone="muted").named("mlp"),
+    )
+    reading = column(
+        grid([map(word, range(last + 1)), shares], gap="tight", equal=True).named("words"),
+        column(message.named("message"), via(math("W_O"), tone=TONE), stream.anchored("add")),
+        gap="wide",
+    )
+    updated = column(*(_kept_free(vector(e), i < t) for i, e in enumerate(outputs)), gap="tight")
+    readout = column(
+        column(_likeliest(step.prediction)).named("chart"),
+        updated.caption(md("updated $e_i$, by position")).named("updated"),
+        gap="wide",
+    )
+    return row(reading, readout, gap="wide", align="bottom").pin(
         *(
-            ribbon(
-                f"weight {i}", f"out {t - 1}", weights[min(i, t - 1)], tone=TONE, leave="bottom", enter="top"
-            ).shown(i < t)
-            for i in columns
+            ribbon(f"words[1, {i}]", "message", weight, tone=TONE, leave="bottom", enter="top").shown(i < t)
+            for i, weight in enumerate(weights)
         ),
-        outline(f"out {t - 1}"),
-        arrow(f"out {t - 1}", "chart", "vocabulary head", leave="bottom", enter="bottom", tone="prediction"),
-        arrow("chart", f"word {t}", "append the likeliest", leave="top", enter="top", tone="prediction"),
+        _query(t),
+        arrow("mlp", f"updated[{t - 1}]", leave="right", enter="left"),
+        outline(f"updated[{t - 1}]"),
+        arrow(f"updated[{t - 1}]", "chart", "head", leave="right", enter="right", tone="prediction"),
+        arrow("chart", f"words[0, {t}]", "append the likeliest", leave="top", enter="top", tone="prediction"),
     )
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from figures.cls_token import blank_layer, output_layer, wired
-from figures.pictograms import centred
+from figures.cls_token import blank_layer, wired
+from figures.pictograms import centred, features
 from figures.whole_input import embedding_names
 from truedeck import models
 from truedeck.draw import (
@@ -14,6 +14,7 @@ from truedeck.draw import (
     box,
     brace,
     column,
+    dot,
     flow,
     grid,
     math,
@@ -21,9 +22,10 @@ from truedeck.draw import (
     md,
     number,
     outline,
+    pad,
     panel,
+    ribbon,
     row,
-    span,
     tensor,
     text,
     token,
@@ -79,23 +81,35 @@ def prepended_slot(step: models.FixedContextTrace) -> Shape:
         )
         for i, (name, e, p) in enumerate(zip(names, decoder.conditioned, decoder.positions, strict=True))
     ]
-    body = grid(
-        [
-            sums,
+    targets = [token(word, tone="prediction") for word in step.prediction.chosen]
+    body = column(
+        grid(
             [
-                span(
-                    box("Causal decoder: each slot reads itself and those to its left", tone="decoder"), slots
-                )
+                sums,
+                [vector(e).named(f"out{i}") for i, e in enumerate(decoder.output)],
             ],
-            [
-                token("no target", tone="muted", style="ghost"),
-                *(token(word, tone="prediction") for word in step.prediction.chosen),
-            ],
-        ],
-        gap=("snug", "normal"),
-    ).pin(
-        *(arrow(f"[0, {i}]", "[1, 0]", tone="decoder" if i else "cross") for i in range(slots)),
-        *(arrow("[1, 0]", f"[2, {i}]", tone="prediction") for i in range(1, slots)),
+            gap=("snug", "wide"),
+        ).named("slots")
+    )
+    weights = decoder.block.self_attention.heads[0].weights
+    body = body.pin(
+        *(
+            ribbon(
+                f"slots[0, {j}]",
+                f"out{i}",
+                weights[i, j],
+                tone="decoder" if j else "cross",
+                leave="bottom",
+                enter="top",
+            )
+            for i in range(slots)
+            for j in range(i + 1)
+        ),
+        *(
+            attach(target.named(f"target{i}"), f"out{i}", gap="normal")
+            for i, target in enumerate([token("no target", tone="muted", style="ghost"), *targets])
+        ),
+        *(arrow(f"out{i}", f"target{i}", tone="prediction") for i in range(1, slots)),
     )
     source = column(
         vector(step.c).caption(math('c = "Pool"(E)'), "top", tone="cross"),
@@ -149,29 +163,44 @@ def shifted_rows(
 
 
 def kinds_of_head(d: int, heads: int, labels: Sequence[str]) -> Shape:
-    """Attention heads inside a block, and a task head after the last block."""
-    lanes = (
-        flow(
-            box(f"head {h + 1}", math("W_Q, W_K, W_V", size="small"), tone="encoder", padding="tight"),
-            via("message"),
-            box(blank_layer(d // heads), tone="encoder", style="outline", padding="tight"),
+    """Attention heads mix positions inside a block. A task head scores one vector after the last block."""
+    positions = embedding_names(4)
+    messages = (
+        features(d // heads, "encoder").caption(
+            md("head {h}", h=h + 1), "right" if h else "left", tone="encoder"
         )
         for h in range(heads)
     )
-    attention = row(
-        blank_layer(d).caption(math("e_i"), "top", tone="ink"),
-        flow(
-            row(column(*lanes, gap="tight").named("heads").pin(brace("", side="right"))),
-            via(md("join, $W_O$")),
-            blank_layer(d).caption(math("Delta e_i"), "top", tone="ink"),
+    mixing = column(tokens(positions), row(*messages, gap="snug"), gap="wide").pin(
+        *(
+            arrow(
+                f"[0][{j}]",
+                f"[1][{h}]",
+                route="curve",
+                leave="bottom",
+                enter="top",
+                tone="encoder",
+                head=False,
+            )
+            for j in range(len(positions))
+            for h in range(heads)
         ),
-        gap="wide",
-    ).pin(*(arrow("[0]", f"heads[{h}][0]", route="curve", leave="right", enter="left") for h in range(heads)))
-    task = wired(blank_layer(d).caption(math('e_"CLS"'), "top", tone="ink"), output_layer(labels))
+        brace("[1]", tone="encoder"),
+    )
+    attention = column(
+        mixing,
+        via(md("join the messages, $W_O$"), tone="encoder"),
+        features(d, "encoder").caption(md("update $Delta e_i$")),
+    )
+    inputs = row(*[dot(tone="encoder", size=17)] * d, gap="snug").caption("one readout vector", "top")
+    scores = row(*(dot(tone="prediction", size=17).caption(label, tone="prediction") for label in labels))
+    task = column(
+        wired(inputs, scores, down=True), text("a score for each class", tone="muted", size="small")
+    )
     return row(
-        panel(attention, "Attention heads: in every block", tone="encoder"),
-        panel(task, "Task head: at the end", tone="prediction"),
-        gap="snug",
+        panel(pad(attention, "none"), "Attention heads: inside every block", tone="encoder"),
+        panel(task, "Task head: after the last block", tone="prediction"),
+        equal=True,
     )
 
 

@@ -38,22 +38,22 @@ def blank_layer(size: int, tone: str = "encoder") -> Shape:
     return column(*[dot(tone=tone, size=17)] * size, gap="tight")
 
 
-def wired(*layers: Shape) -> Shape:
-    """Columns side by side, with a wire from each item of one to each item of the next."""
+def wired(*layers: Shape, down: bool = False) -> Shape:
+    """Layers side by side, or one under the other, with a wire from each item of one to each of the next."""
     wires = (
         arrow(
             f"[{k}][{i}]",
             f"[{k + 1}][{j}]",
             route="straight",
-            leave="right",
-            enter="left",
+            leave="bottom" if down else "right",
+            enter="top" if down else "left",
             tone="line",
             head=False,
         )
-        for k, (left, right) in enumerate(pairwise(layers))
-        for i, j in product(range(len(left.children)), range(len(right.children)))
+        for k, (before, after) in enumerate(pairwise(layers))
+        for i, j in product(range(len(before.children)), range(len(after.children)))
     )
-    return row(*layers, gap="wide").pin(*wires)
+    return (column if down else row)(*layers, gap="wide").pin(*wires)
 
 
 def output_layer(labels: Iterable[Label]) -> Shape:
@@ -156,8 +156,10 @@ def forward_and_back(trace: models.TopicTrace, shares: Sequence[float], truth: i
 
 def row_step(step: models.RowUpdate, traces: Sequence[models.TopicTrace]) -> Shape:
     """Training changes the row a little. A forward pass leaves it alone, and makes a new vector from it."""
-    names = ["row before", md("− {rate} × gradient", rate=step.rate, tone="gradient"), "row after"]
-    numbers = matrix([step.before, -step.rate * step.gradient, step.after], rows=names, digits=3)
+    names = ["row before", md("−{rate} × gradient", rate=step.rate, tone="gradient"), "row after"]
+    numbers = matrix(
+        [step.before, -step.rate * step.gradient, step.after], rows=names, digits=3, shade=False, tone="muted"
+    )
     passes = grid(
         (
             [
@@ -204,16 +206,18 @@ def identity_to_label(trace: models.TopicTrace, logits: Sequence[int]) -> Shape:
         models.softmax(logits), trace.prediction.labels, digits=3, tone="prediction", limit=1, short=True
     )
 
-    def counted(shape: Shape, name: str, count: str) -> Shape:
-        return shape.caption(md(name, align="center"), "top", tone="ink").caption(count)
+    def counted(shape: Shape, name: Sequence[str], count: str) -> Shape:
+        return shape.caption(column(*(md(line, size="small") for line in name), gap="none"), "top").caption(
+            count
+        )
 
     return flow(
-        counted(one_hot, "one-hot\\\n[CLS]", f"{size} IDs"),
+        counted(one_hot, ["one-hot", "[CLS]"], f"{size} IDs"),
         via("lookup"),
-        counted(vector(encoder.embeddings[0], down=True), "table\\\nrow", f"{d}"),
-        via("encoder", tone="encoder"),
-        counted(vector(trace.readout, down=True), 'updated\\\n$e_"CLS"$', f"{d}"),
-        counted(network, "classifier", f"{d} → {len(trace.hidden)} (ReLU) → {len(logits)}"),
+        counted(vector(encoder.embeddings[0], down=True), ["table", "row"], f"{d}"),
+        via(md("encoder,\\\nwith the\\\nwords", align="center"), tone="encoder"),
+        counted(vector(trace.readout, down=True), ["updated", '$e_"CLS"$'], f"{d}"),
+        counted(network, ["classifier"], f"{d} → {len(trace.hidden)} (ReLU) → {len(logits)}"),
         via("softmax"),
         shares,
     )

@@ -8,7 +8,6 @@ from truedeck import models
 from truedeck.draw import (
     Shape,
     arrow,
-    attach,
     bars,
     grid,
     math,
@@ -105,9 +104,6 @@ def mixture(scores: Sequence[float], values: Sequence[Sequence[float]]) -> Shape
         [*(math("v_{j}", j=j + 1) for j in range(count)), math("c")],
         tone=[*["encoder"] * count, "cross"],
         links=[(j, count, weight) for j, weight in enumerate(weights)],
+        equal=False,
     )
-    names = (
-        attach(text(name, tone="muted", size="small"), f"[0, {i + 1}]", "top", gap="hair")
-        for i, name in enumerate(["score", "weight", "value", "product"])
-    )
-    return row(weighted_sum(weights, values, scores=scores).pin(*names), points, gap="wide")
+    return row(weighted_sum(weights, values, scores=scores), points)

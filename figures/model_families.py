@@ -20,8 +20,6 @@ from truedeck.draw import (
     math,
     md,
     outline,
-    pad,
-    panel,
     row,
     span,
     text,
@@ -30,7 +28,7 @@ from truedeck.draw import (
     via,
 )
 
-from .pictograms import centred, features, slot, slots, stack
+from .pictograms import as_wide_as, centred, slot, slots, stack
 
 NAMES = {"encoder": "Encoder-only", "decoder": "Decoder-only", "cross": "Encoder-decoder"}
 
@@ -64,14 +62,9 @@ def labelled_portraits(source: int) -> Shape:
     return grid([_names(), portraits, gives], gap=("wide", "normal"), align="bottom", rules=[1])
 
 
-def _badges() -> list[Shape]:
-    encoder, decoder = stack("Encoder", np.ones((3, 3)), "encoder"), stack("Decoder", np.tri(3), "decoder")
-    return [encoder, decoder, flow(encoder, decoder, tone="cross")]
-
-
 def signatures() -> Shape:
     """What goes into each family, and what comes out."""
-    encoder, decoder, _ = _badges()
+    encoder, decoder = stack("Encoder", np.ones((3, 3)), "encoder"), stack("Decoder", np.tri(3), "decoder")
     given, written = slots(3, "encoder").caption("input"), slots(3, "decoder")
     embeddings = slots(3, "encoder", filled=True).caption("embeddings")
     next_token = slot("prediction", filled=True).caption("next token", "right")
@@ -95,34 +88,36 @@ def signatures() -> Shape:
     )
 
 
-def choice_by_task(labels: Sequence[str], next_words: Sequence[str], translation: Sequence[str]) -> Shape:
-    """From the kind of output to the family that gives it most directly."""
-    kinds = ("Labels for an input", "More of the same sequence", "A new sequence from a source")
-    examples = (labels, next_words, (*translation, "⋯"))
-    lines = [
-        [
-            column(
-                text(kind, bold=True),
-                tokens(example, tone="prediction", equal=False),
-                gap="tight",
-                align="left",
-            ).anchored("[1]"),
-            badge,
-        ]
-        for kind, example, badge in zip(kinds, examples, _badges(), strict=True)
-    ]
-    choices = grid(lines, gap=("wide", "normal"), align="left").named("choices")
-    question = box(
-        text("What must", bold=True), text("come out?", bold=True), tone="prediction", style="strong"
+def choice_by_task(
+    words: Sequence[str], supplied: int, tags: Sequence[str], translation: Sequence[str]
+) -> Shape:
+    """For each kind of output, an example on its way through the family that gives it most directly."""
+    encoder, decoder = (
+        box(text(tone.title(), bold=True), mask(allowed, tone=tone, small=True), tone=tone, padding="tight")
+        for tone, allowed in (("encoder", np.ones((3, 3))), ("decoder", np.tri(3)))
     )
-    return row(question.named("question"), choices, gap="wide").pin(
-        *(
-            arrow(
-                "question", f"choices[{i}, 0]", route="curve", leave="right", enter="left", tone="prediction"
-            )
-            for i in range(3)
-        ),
-        *(arrow(f"choices[{i}, 0]", f"choices[{i}, 1]") for i in range(3)),
+    kinds = ("To label an input", "To continue a text", "To rewrite a source")
+    needs = [column(kind, name, gap="hair", align="left") for kind, name in zip(kinds, _names(), strict=True)]
+    sentence = token(f"{words[0]} … {words[-1]}")
+    prefix = token(" ".join(words[:supplied]), tone="decoder")
+    labels, rest, translated = (
+        token(" ".join(output), tone="prediction").caption(note)
+        for output, note in (
+            ((tags[0], "…", tags[-1]), "all at once"),
+            (words[supplied:], "token by token"),
+            ((*translation[:supplied], "…"), "token by token"),
+        )
+    )
+    lines: list[Sequence[Shape | None]] = [
+        [needs[0], sentence, encoder, None, labels],
+        [needs[1], prefix, None, decoder, rest],
+        [needs[2], sentence, encoder, decoder, translated],
+    ]
+    steps = [(0, 1, 2), (1, 1, 3), (1, 3, 4), (2, 1, 2), (2, 3, 4)]
+    return grid(lines, gap="normal", align=["left", *centred(4)], rules=[1, 2]).pin(
+        *(arrow(f"[{line}, {start}]", f"[{line}, {end}]") for line, start, end in steps),
+        arrow("[0, 2]", "[0, 4]", "task head"),
+        arrow("[2, 2]", "[2, 3]", math("E"), tone="cross"),
     )
 
 
@@ -132,36 +127,6 @@ def prefix_to_token(prefix: Sequence[str], word: str) -> Shape:
         box(text("Decoder", bold=True), mask(np.tri(len(prefix)), tone="decoder"), tone="decoder"),
         token(word, tone="prediction", style="strong").caption("out: the next token"),
     )
-
-
-def decoder_in_detail(prefix: Sequence[str], word: str) -> Shape:
-    """The portrait, the same model opened up, and its mask with words on both axes."""
-    count, tone = len(prefix), "decoder"
-    vectors = [features(3, tone)] * count
-    read, attend, given = _notes("to head", "attention", "input $e_i$")
-    lines: list[Sequence[Shape | None]] = [
-        [*vectors[1:], features(3, "prediction"), read],
-        [token("MLP", tone=tone)] * count,
-        vectors,
-        [*[None] * count, attend],
-        [*vectors, given],
-    ]
-    inside = grid(lines, gap=("tight", "normal"), align=[*centred(count), "left"]).pin(
-        *(
-            arrow(f"[{level + 1}, {i}]", f"[{level}, {i}]", tone=tone)
-            for level in (0, 1)
-            for i in range(count)
-        ),
-        *(
-            arrow(
-                f"[4, {j}]", f"[2, {i}]", route="straight", leave="top", enter="bottom", tone=tone, head=False
-            )
-            for i, j in np.argwhere(np.tri(count))
-        ),
-    )
-    block = panel(inside, md("Inside: $L$ such blocks"), tone=tone)
-    permitted = mask(np.tri(count), rows=prefix, columns=prefix, tone=tone).caption("rows read columns")
-    return row(pad(decoder_portrait(prefix, word), "none"), block, permitted)
 
 
 def completion_loop(prose: Sequence[str], code: Sequence[str], supplied: int) -> Shape:
@@ -212,11 +177,12 @@ def completion_loop(prose: Sequence[str], code: Sequence[str], supplied: int) ->
 
 def prompts(tasks: Mapping[str, tuple[str, str, str]]) -> Shape:
     """Each task as one sequence of instruction, source and reply, beside the mask that they share."""
+    asks, sources, replies = zip(*tasks.values(), strict=True)
     strips = [
         row(
-            token(ask, tone="decoder", style="outline"),
-            token(source, tone="decoder"),
-            token(reply, tone="prediction"),
+            token(as_wide_as(asks, ask), tone="decoder", style="outline"),
+            token(as_wide_as(sources, source), tone="decoder"),
+            token(as_wide_as(replies, reply), tone="prediction"),
             gap="none",
         ).heading(name)
         for name, (ask, source, reply) in tasks.items()

@@ -1,16 +1,21 @@
 """Small signs without values: positions, vectors, who reads whom and which outputs are read."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
 
-from truedeck.draw import Label, Shape, arrow, box, column, dot, grid, mask, row, text
+from truedeck.draw import Label, Shape, arrow, box, column, dot, mask, overlay, row, text
 
 
 def centred(columns: int) -> list[Literal["center"]]:
     """The alignment of a grid's columns of positions."""
     return ["center"] * columns
+
+
+def as_wide_as(words: Iterable[str], label: Label) -> Shape:
+    """A label with room for any of the words, so that boxes in different rows come out alike."""
+    return overlay(*(text(word).shown(False) for word in words), label)
 
 
 def slot(tone: str, *, filled: bool = False) -> Shape:
@@ -37,26 +42,6 @@ def wiring(allowed: np.ndarray, readers: str, read: str) -> Shape:
         for i, j in np.argwhere(allowed)
     )
     return ends.pin(*lines).described(f"{above} positions read {below}, along {int(allowed.sum())} lines")
-
-
-def reading(count: int, chosen: Collection[int], tone: str) -> Shape:
-    """Outputs, of which each chosen one gets a decision of its own."""
-    decisions = [slot("prediction", filled=True) if i in chosen else None for i in range(count)]
-    return grid([[slot(tone)] * count, decisions], gap=("tight", "normal")).pin(
-        *(arrow(f"[0, {i}]", f"[1, {i}]", tone="prediction") for i in chosen)
-    )
-
-
-def pooling(count: int, tone: str) -> Shape:
-    """Outputs that all go into one decision."""
-    return column(slots(count, tone), slot("prediction", filled=True)).pin(
-        *(
-            arrow(
-                f"[0][{i}]", "[1]", route="curve", leave="bottom", enter="top", tone="prediction", head=False
-            )
-            for i in range(count)
-        ),
-    )
 
 
 def stack(name: Label, allowed: np.ndarray, tone: str) -> Shape:

@@ -1,11 +1,12 @@
 """From an encoder's rows to what a task reads: their shapes, their mean, and the [CLS] row."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import product
 from typing import Literal
 
+from figures.pictograms import as_wide_as, features
 from truedeck import models
 from truedeck.draw import (
-    Label,
     Shape,
     arrow,
     attach,
@@ -13,14 +14,14 @@ from truedeck.draw import (
     box,
     brace,
     column,
+    flow,
     grid,
     math,
     matrix,
     md,
     outline,
-    panel,
+    pad,
     row,
-    span,
     text,
     token,
     vector,
@@ -46,25 +47,31 @@ def any_length(traces: Sequence[models.TopicTrace]) -> Shape:
             vector(trace.encoder.output, rows=trace.encoder.tokens).caption(
                 size_of(trace.encoder.output, "outputs")
             ),
-            box("readout", tone="encoder", style="strong"),
-            vector(trace.readout).caption(size_of(trace.readout, "one row")),
-            box("task head", tone="prediction"),
-            topic_bars(trace),
+            flow(
+                vector(trace.readout).caption(size_of(trace.readout, "readout"), tone="encoder"),
+                via("task head", tone="prediction"),
+                topic_bars(trace),
+            ),
         ]
         for trace in traces
     )
-    return grid(lines, gap=("normal", "snug")).pin(
-        *(arrow(f"[{i}, {j}]", f"[{i}, {j + 1}]") for i in range(len(traces)) for j in range(4))
+    return grid(lines, gap=("wide", "snug"), align=["center", "left"]).pin(
+        *(
+            arrow(
+                f"[{i}, 0][{j}]", f"[{i}, 1][0]", route="curve", leave="right", enter="left", tone="encoder"
+            )
+            for i, trace in enumerate(traces)
+            for j in range(len(trace.encoder.tokens))
+        )
     )
 
 
 def _classified(table: Shape, trace: models.TopicTrace, side: Literal["top", "bottom"]) -> Shape:
     """The topic beside a table whose part `readout`, at that side, goes through the task head."""
-    return row(table, topic_bars(trace).named("topic"), gap="normal").pin(
-        attach(box("task head", tone="prediction").named("head"), "readout", "right", gap="wide"),
-        arrow("readout", "head"),
-        arrow("head", "topic[:, 1]", leave="right", enter=side),
-    )
+    head, chart = box("task head", tone="prediction").named("head"), pad(topic_bars(trace), "none")
+    onward = via("softmax", tone="prediction", backward=side == "bottom")
+    steps = column(head, onward, chart) if side == "top" else column(chart, onward, head)
+    return row(table.anchored("readout"), steps.anchored("head")).pin(arrow("readout", "head"))
 
 
 def mean_pooling(trace: models.TopicTrace) -> Shape:
@@ -111,32 +118,62 @@ def selected_row(trace: models.TopicTrace) -> Shape:
     return _classified(selected, trace, "top")
 
 
-def application(
-    name: str, words: Sequence[str], readout: str, read: Sequence[int], results: Sequence[Label]
-) -> Shape:
-    """A small encoder whose outputs at the positions `read` lead to one result, or to one each."""
-    n = len(words)
-    states = [
-        token(
-            math('e_"CLS"') if word == "[CLS]" else math("e_{i}", i=i + (words[0] != "[CLS]")),
-            tone="encoder" if i in read else "muted",
-            style="strong" if i in read else "ghost",
-        )
-        for i, word in enumerate(words)
-    ]
-    each = len(results) == n
-    ends = [token(result, tone="prediction") for result in results]
-    body = grid(
-        [
-            [text(word, tone="encoder") for word in words],
-            [span(box("Encoder", tone="encoder", padding="tight"), n)],
-            states,
-            ends if each else [span(ends[0], n)],
-        ],
-        gap=("tight", "normal"),
-        equal=True,
+def _encoded(words: Sequence[str], read: Collection[int], results: Sequence[Shape]) -> Shape:
+    """Words read each other. The outputs at the positions `read` lead to one result, or to one each."""
+    count, each = len(words), len(results) > 1
+    outputs = [features(4, "encoder") if i in read else features(4) for i in range(count)]
+    return column(
+        grid([[token(as_wide_as(["PERSON"], word)) for word in words], outputs], gap=("hair", "wide")),
+        row(*results, gap="hair", equal=True),
+        gap="wide",
     ).pin(
-        *(arrow(f"[{r}, {i}]", f"[{r + 1}, {i}]", tone="encoder") for r in range(2) for i in range(n)),
-        *(arrow(f"[2, {i}]", f"[3, {i}]", tone="prediction") for i in read),
+        *(
+            arrow(
+                f"[0][0, {j}]",
+                f"[0][1, {i}]",
+                route="straight",
+                leave="bottom",
+                enter="top",
+                tone="encoder",
+                head=False,
+            )
+            for i, j in product(range(count), repeat=2)
+        ),
+        *(
+            arrow(
+                f"[0][1, {i}]",
+                f"[1][{i if each else 0}]",
+                route="curve",
+                leave="bottom",
+                enter="top",
+                tone="prediction",
+            )
+            for i in read
+        ),
     )
-    return panel(column(body, md(readout, align="center"), gap="snug"), name)
+
+
+def applications() -> Shape:
+    """Three uses of an encoder, each under its name and its readout."""
+    entities = [token(label, tone="prediction") for label in ("PERSON", "OTHER", "PLACE")]
+    query = features(4, "prediction").caption("compare with stored texts")
+    uses = {
+        "Find entities": ("read **every** $e_i$", ["Asha", "likes", "Goa"], range(3), entities),
+        "Judge a review": (
+            '**select** $e_"CLS"$',
+            ["[CLS]", "great", "film"],
+            range(1),
+            [token("POSITIVE", tone="prediction")],
+        ),
+        "Search by meaning": ("**average** the $e_i$", ["cheap", "rail", "fares"], range(3), [query]),
+    }
+    return grid(
+        [
+            [text(name, bold=True) for name in uses],
+            [_encoded(words, read, results) for _, words, read, results in uses.values()],
+            [md(readout, tone="prediction") for readout, *_ in uses.values()],
+        ],
+        gap=("normal", "snug"),
+        align="top",
+        rules=[2],
+    ).described("An encoder's outputs are all read, or one is selected, or they are averaged")

@@ -1,7 +1,6 @@
 """Access, readout and target: asked at the start of the lecture, and answered at its end."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
@@ -11,13 +10,12 @@ from truedeck.draw import (
     column,
     grid,
     mask,
-    md,
     row,
     text,
     token,
 )
 
-from .pictograms import features, pooling, reading
+from .pictograms import features
 
 QUESTIONS = {
     "Access": "Who may read whom?",
@@ -26,9 +24,9 @@ QUESTIONS = {
 }
 
 
-def _questions(align: Literal["left", "center"]) -> list[Shape]:
+def _questions() -> list[Shape]:
     return [
-        column(text(name, bold=True), text(question, tone="muted", size="small"), gap="hair", align=align)
+        column(text(name, bold=True), text(question, tone="muted", size="small"), gap="hair")
         for name, question in QUESTIONS.items()
     ]
 
@@ -36,14 +34,14 @@ def _questions(align: Literal["left", "center"]) -> list[Shape]:
 def three_questions(prefix: Sequence[str], next_word: str) -> Shape:
     """The three questions along one model, which continues a prefix, with the other answers beneath."""
     access = mask(np.tri(len(prefix)), rows=prefix, tone="decoder")
-    outputs = column(*(features(6, "decoder") for _ in prefix[1:]), features(6, "prediction"), gap="snug")
+    outputs = column(*(features(6, "decoder") for _ in prefix[1:]), features(6, "prediction"))
     target = column(
-        token("prediction", tone="prediction"), token(next_word, tone="ink", style="outline"), gap="wide"
+        token(next_word, tone="ink", style="outline"), token("prediction", tone="prediction"), gap="wide"
     ).pin(arrow("[0]", "[1]", "compare", tone="gradient", dashed=True, head=False))
     here = ("itself and earlier words", "the last one", "the next token")
     elsewhere = ("or all, or another sequence", "or each, or their mean", "or a label")
     lines = [
-        _questions("center"),
+        _questions(),
         [access.named("access"), outputs.named("outputs"), target.named("target")],
         [
             column(answer, text(others, tone="muted", size="small"), gap="hair")
@@ -53,61 +51,55 @@ def three_questions(prefix: Sequence[str], next_word: str) -> Shape:
     return (
         grid(lines, gap=("wide", "normal"), rules=[1, 2])
         .pin(
-            *(
-                arrow(
-                    f"access[{i}]",
-                    f"outputs[{i}]",
-                    tone="decoder",
-                    route="curve",
-                    leave="right",
-                    enter="left",
-                )
-                for i in range(len(prefix))
-            ),
-            arrow("outputs[-1]", "target[0]", route="curve", leave="right", enter="left", tone="prediction"),
+            *(arrow(f"access[{i}]", f"outputs[{i}]", tone="decoder") for i in range(len(prefix))),
+            arrow("outputs[-1]", "target[1]", tone="prediction"),
         )
         .described("Access, readout and target of a model that predicts the next word")
     )
 
 
 def three_answers(tags: Sequence[str], topic: str, translation: Sequence[str]) -> Shape:
-    """The same questions, answered for tagging, classifying and translating."""
-    full = mask(np.ones((3, 3)), small=True)
-    causal, cross = (
-        mask(np.tri(2), tone="decoder", small=True),
-        mask(np.ones((2, 3)), tone="cross", small=True),
-    )
-    access, readout, target = _questions("left")
+    """The same questions, answered along a row each for tagging, classifying and translating."""
+    full = mask(np.ones((3, 3)), small=True).caption("full", tone="encoder")
+    causal = mask(np.tri(3), tone="decoder", small=True).caption("causal", tone="decoder")
+    cross = mask(np.ones((3, 3)), tone="cross", small=True).caption("cross", tone="cross")
+    read, unread = features(6, "prediction"), features(6, "decoder")
+
+    def outputs(note: str, *vectors: Shape) -> Shape:
+        return column(*vectors, gap="hair").caption(note)
+
+    def target(label: str, note: str) -> Shape:
+        return token(label, tone="ink", style="outline").caption(note)
+
+    def task(name: str) -> Shape:
+        return text(name, bold=True)
+
+    labels = column(*(text(tag, size="small") for tag in (tags[0], "⋯", tags[-1])), gap="none", align="left")
     lines: list[Sequence[Shape | None]] = [
-        [None, *(text(task, bold=True) for task in ("Tag each word", "Classify the sentence", "Translate"))],
+        [None, *_questions()],
         [
-            access,
-            full.caption("full"),
-            full.caption("full"),
-            row(
-                full.caption("full"),
-                causal.caption("causal"),
-                cross.caption("cross"),
-                gap="snug",
-                align="bottom",
-            ),
+            task("Tag words"),
+            full,
+            outputs("every position", read, read, read),
+            labels.caption("a label each"),
         ],
         [
-            readout,
-            reading(3, range(3), "encoder").caption("every position"),
-            pooling(3, "encoder").caption("the mean, or [CLS]"),
-            reading(2, [1], "decoder").caption("the last target position"),
+            task("Classify"),
+            full,
+            outputs("their mean, or [CLS]", read, read, read),
+            target(topic, "one label"),
         ],
         [
-            target,
-            row(token(tags[0], tone="prediction"), "⋯", token(tags[-1], tone="prediction"), gap="tight"),
-            token(topic, tone="prediction"),
-            row(
-                token(translation[1], tone="prediction"),
-                md("after {word}", word=translation[0], tone="muted", size="small"),
-                gap="tight",
-            ),
+            task("Translate"),
+            row(full, causal, cross, gap="snug"),
+            outputs("the last target position", unread, unread, read),
+            target(translation[2], "the next token"),
         ],
     ]
-    whole = grid(lines, align=["left", "center", "center", "center"], rules=[1, 2, 3])
-    return whole.described("Access, readout and target of tagging, classifying and translating")
+    paths = [(f"[1, 2][{i}]", f"[1, 3][{i}]") for i in range(3)]
+    paths += [*((f"[2, 2][{i}]", "[2, 3]") for i in range(3)), ("[3, 2][2]", "[3, 3]")]
+    whole = grid(lines, gap=("wide", "snug"), align=["left", "center", "center", "center"], rules=[1, 2, 3])
+    return whole.pin(
+        *(arrow(f"[{line}, 1]", f"[{line}, 2]") for line in (1, 2, 3)),
+        *(arrow(*ends, route="curve", leave="right", enter="left", tone="prediction") for ends in paths),
+    ).described("Access, readout and target of tagging, classifying and translating")

@@ -86,7 +86,7 @@ def projection(head: LargeHead, gaps: Sequence[int]) -> Shape:
         gap=("snug", "tight"),
     ).pin(
         attach(
-            md("weights of {word}", word=head.words[head.best], tone="prediction", size="small"),
+            md("$W$ for “{word}”", word=head.words[head.best], tone="prediction", size="small"),
             "[0]",
             "left",
             gap="snug",
@@ -131,8 +131,8 @@ def softmax_columns(head: LargeHead) -> Shape:
         [_side("$exp(z)$"), *(number(x) for x in powers), md("{x:.2f} in all", x=rest)],
         [
             column(
-                _side("probability:"),
-                md("÷ {total:.2f}", total=powers.sum() + rest, tone="muted", size="small"),
+                _side("probability"),
+                md("$exp(z)$ ÷ {total:.2f}", total=powers.sum() + rest, tone="muted", size="small"),
                 gap="none",
                 align="right",
             ),

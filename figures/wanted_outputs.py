@@ -23,7 +23,7 @@ from truedeck.draw import (
     via,
 )
 
-from .pictograms import centred
+from .pictograms import as_wide_as, centred
 
 
 def four_requests(words: Sequence[str], supplied: int) -> Shape:
@@ -85,7 +85,11 @@ def label_columns(trace: models.TaggerTrace) -> Shape:
     head, words = trace.prediction, trace.encoder.tokens
     winners = [(int(best), i) for i, best in enumerate(head.probabilities.argmax(axis=1))]
     table = matrix(
-        head.probabilities.T, rows=head.labels, columns=map(token, words), tone="prediction", bold=winners
+        head.probabilities.T,
+        rows=head.labels,
+        columns=[token(as_wide_as(words, word)) for word in words],
+        tone="prediction",
+        bold=winners,
     )
     pins = []
     for i, label in enumerate(head.chosen):
@@ -124,7 +128,7 @@ def written_translation(run: models.Generation[models.TranslatorTrace]) -> Shape
         [
             *(token(earlier, tone="decoder") for earlier in run.tokens[:t]),
             token(word, tone="prediction", style="strong"),
-            number(step.prediction.probability(word), tone="prediction"),
+            pad(number(step.prediction.probability(word), tone="prediction"), "none"),
             *[None] * (count - t - 1),
         ]
         for t, (word, step) in enumerate(zip(run.tokens, run.steps, strict=True))

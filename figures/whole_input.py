@@ -15,7 +15,6 @@ from truedeck.draw import (
     bars,
     brace,
     column,
-    encoder_portrait,
     flow,
     grid,
     mask,
@@ -71,7 +70,7 @@ def lifted_mask(words: Sequence[str]) -> Shape:
 
     def side(allowed: models.Array, name: str, tone: str) -> Shape:
         cells = mask(allowed, rows=rows, columns=range(1, n + 1), tone=tone).pin(outline("[0]"))
-        count = md("{count} of {pairs} readings allowed", count=int(allowed.sum()), pairs=allowed.size)
+        count = md("{count} of {pairs} pairs allowed", count=int(allowed.sum()), pairs=allowed.size)
         return pad(cells.caption(count).heading(name, tone=tone), "snug", "none")
 
     return flow(
@@ -84,7 +83,7 @@ def reading(encoder: models.StackTrace, at: int, index: int | str) -> Shape:
     attention = encoder.block.self_attention
     weights = attention.head.weights[at]
     stream = flow(
-        vector(attention.input[at]).caption(md("$e_{i}$, the current embedding", i=index)).named("before"),
+        vector(attention.input[at]).caption(md("current $e_{i}$", i=index)).named("before"),
         plus().named("add"),
         vector(attention.output[at]).caption(math("e'_{i} = e_{i} + Delta e_{i}", i=index)),
     ).anchored("add")
@@ -99,9 +98,9 @@ def reading(encoder: models.StackTrace, at: int, index: int | str) -> Shape:
         *(ribbon(f"words[1, {j}]", "message", weight, tone="encoder") for j, weight in enumerate(weights)),
         arrow(
             "before",
-            "message",
-            md("query $q_{i}$", i=index),
-            leave="top",
+            "words[1, 0]",
+            md("query $q_{i}$\\\nsets the\\\nweights", i=index, align="right"),
+            leave="left",
             enter="left",
             tone="encoder",
             dashed=True,
@@ -172,7 +171,7 @@ def every_update(encoder: models.StackTrace) -> Shape:
         return [md(label, tone="muted", size="small"), *map(vector, values)]
 
     words = [None, *(token(word) for word in encoder.tokens)]
-    room = [md("self-attention\\\nand residual", tone="encoder", size="small")]
+    room = [md("self-attention\\\nand residual", align="right", tone="encoder", size="small")]
     table = grid(
         [
             words,
@@ -193,17 +192,4 @@ def every_update(encoder: models.StackTrace) -> Shape:
         ),
         *(arrow(f"[3, {i + 1}]", f"[5, {i + 1}]", tone="encoder") for i in range(n)),
         brace(f"[5, 1:{n + 1}]", md("stacked as rows, these are $E$"), tone="encoder"),
-    )
-
-
-def annotated_encoder(words: Sequence[str]) -> Shape:
-    """The encoder's portrait, with what goes in, what happens and what comes out."""
-    n = len(words)
-    notes = {
-        "[0]": md("**{n} out:** one updated\\\nembedding per word", n=n),
-        "blocks": md("**Repeated blocks:**\\\nfull self-attention, MLP"),
-        "[-1]": md("**{n} in:** the whole\\\ninput at once", n=n),
-    }
-    return encoder_portrait(words, embedding_names(n)).pin(
-        *(brace(part, note, "right", tone="encoder") for part, note in notes.items())
     )

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from figures.pictograms import centred
 from truedeck import models
 from truedeck.draw import (
@@ -11,6 +13,7 @@ from truedeck.draw import (
     attach,
     bars,
     box,
+    brace,
     column,
     flow,
     grid,
@@ -85,30 +88,33 @@ def labelled_words(trace: models.TaggerTrace) -> Shape:
     return column(columns, choices)
 
 
+def _short(labels: Sequence[str]) -> list[Shape]:
+    return [text(label if len(label) < 7 else f"{label[:3]}.", size="small") for label in labels]
+
+
 def shared_classifier(trace: models.TaggerTrace, positions: Sequence[int]) -> Shape:
-    """Some updated embeddings pass through the one W and b, and come out as different scores."""
-    prediction = trace.prediction
-    longest, largest = float(abs(prediction.logits).max()), float(abs(prediction.W).max())
-    parameters = (
-        matrix(values, digits=1, limit=largest).caption(math(name, size="label"), "left", tone="ink")
-        for name, values in (("W", prediction.W), ("b", prediction.b))
+    """Some updated embeddings pass through the one W and b, and come out as different rows of scores."""
+    prediction, labels = trace.prediction, _short(trace.prediction.labels)
+    parameters = matrix(np.vstack([prediction.W, prediction.b]), columns=labels, digits=1).pin(
+        brace(f"[0:{len(prediction.W)}]", math("W", size="label"), "left", tone="ink"),
+        brace("[-1]", math("b", size="label"), "left", tone="ink"),
     )
-    charts = (
-        matrix(z[:, None], rows=prediction.labels, digits=1, limit=longest, bold=[(int(z.argmax()), 0)])
-        for z in prediction.logits[list(positions)]
-    )
+    embeddings, scores = [], []
+    for i in positions:
+        z, word = prediction.logits[i], trace.encoder.tokens[i]
+        embeddings.append(vector(prediction.input[i]).caption(md("$e_{i}$ at {word}", i=i + 1, word=word)))
+        cells = matrix(z, columns=labels, digits=1, tone="prediction", shade=False, bold="largest")
+        formula = math("z_{i} = e_{i} W + b", i=i + 1, size="label")
+        scores.append(cells.pin(outline(f"[0, {z.argmax()}]")).caption(formula, tone="prediction"))
     figure = row(
-        box(column(*parameters, gap="tight"), tone="prediction", style="outline").named("classifier"),
-        column(*charts).named("z"),
-        gap="wide",
+        box(parameters, tone="prediction", style="outline", padding="tight").named("classifier"),
+        column(*scores, gap="wide").named("z"),
     )
-    for lane, i in enumerate(positions):
-        name = md("updated $e_{i}$ at {word}", i=i + 1, word=trace.encoder.tokens[i])
-        embedding = vector(prediction.input[i]).caption(name).named(f"e{i}")
+    for lane, embedding in enumerate(embeddings):
         figure = figure.pin(
-            attach(embedding, "classifier", "left", gap="wide", level=f"z[{lane}]"),
-            arrow(f"e{i}", "classifier", tone="encoder"),
-            arrow("classifier", f"z[{lane}]", math("z_{i}", i=i + 1, size="label"), tone="prediction"),
+            attach(embedding.named(f"e{lane}"), "classifier", "left", gap="normal", level=f"z[{lane}]"),
+            arrow(f"e{lane}", "classifier", tone="encoder"),
+            arrow("classifier", f"z[{lane}]", tone="prediction"),
         )
     return figure
 
@@ -132,7 +138,7 @@ def tagging_columns(trace: models.TaggerTrace) -> Shape:
     table = grid(
         [
             [side("input $e_i$"), *inputs],
-            [None, span(box("Encoder: the columns read each other", tone="encoder", padding="tight"), n)],
+            [None, span(box("Encoder: the words read each other", tone="encoder", padding="tight"), n)],
             [side("updated $e_i$"), *(vector(e) for e in encoder.output)],
             [
                 None,
@@ -162,7 +168,7 @@ def tagging_columns(trace: models.TaggerTrace) -> Shape:
 def score_table(trace: models.TaggerTrace) -> Shape:
     """The scores with a row for each word, each row's softmax, and the label that it chooses."""
     prediction = trace.prediction
-    short = [text(label if len(label) < 7 else f"{label[:3]}.", size="small") for label in prediction.labels]
+    short = _short(prediction.labels)
     scores = matrix(prediction.logits, rows=trace.encoder.tokens, columns=short, digits=1, bold="largest")
     shares = matrix(prediction.probabilities, columns=short, tone="prediction", bold="largest")
     choices = (

@@ -79,15 +79,16 @@ def prefix_slot(s: Slide) -> None:
     )
     s.figure(close_ups.prepended_slot(step))
     s.text(
-        "Self-attention does the reading: at {last}, one head puts {first:.2f} on $u$, the other {second:.2f}."
+        "Self-attention reads $u$: at {last}, head 1 gives it {first:.2f} and head 2 gives it {second:.2f}."
     )
-    s.measured("the two-head prepending translator, trained end to end; one design, not a definition")
+    s.measured("one possible design, trained end to end; the ribbons are the weights of head 1 of 2")
     s.notes(
-        question="Could the context go after the last target token instead?",
-        answer="No. The causal mask would hide it from every position that predicts. In front, all {targets} "
-        "can read it. It takes $p_1$, so {start} keeps the name $e_1$ but gets $p_2$. Of the {slots} slots, "
+        question="Is the prepended vector a token with a row in the table?",
+        answer="No. It is computed from each source sentence, so it has no ID, and the {targets} target positions "
+        "train $W_P$ and the encoder through it. It takes $p_1$, so {start} keeps the name $e_1$ but gets $p_2$. "
+        "Of the {slots} slots, "
         "only $u$ has no target. It stays fixed for this sentence while the target states change.",
-        cue="Go up from $E$ to $c$, across $W_P$ to $u$, along the positions, and end on the dashed slot.",
+        cue="Go up from $E$ to $c$, across $W_P$ to $u$, down the teal ribbons, and end on the dashed slot.",
     )
 
 
@@ -107,7 +108,7 @@ def shifted_targets(s: Slide) -> None:
     s.text(
         "One pass scores all {count} targets. The largest loss, {loss:.3f}, is for [**{word}**](prediction)."
     )
-    s.measured(TRANSLATOR)
+    s.measured(f"{TRANSLATOR}; a dashed arrow copies the true token, not a prediction")
     s.notes(
         question="Every answer is in the input. Why can't the decoder copy it?",
         answer="The causal mask prevents it: each answer stands one position to the right. To predict {word}, "
@@ -117,7 +118,7 @@ def shifted_targets(s: Slide) -> None:
     )
 
 
-@part.slide("“Head” names two different things")
+@part.slide("“Head” means two different things")
 def two_kinds_of_head(s: Slide) -> None:
     attention = experiments.two_heads().decoder.block.self_attention
     d, heads = attention.input.shape[1], len(attention.heads)
@@ -160,7 +161,7 @@ def four_scores(s: Slide) -> None:
     )
 
 
-@part.slide("Divide by the total, and the scores become weights")
+@part.slide("Then divide by the total to get the weights")
 def four_weights(s: Slide) -> None:
     declare_lookup(s)
     s.figure(four_keys.normalised(SCORES))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from figures.causal_decoder import growing_prefix, last_position, masked_softmax, mlp_neurons
-from figures.model_families import completion_loop, decoder_in_detail, prefix_to_token
+from figures.model_families import completion_loop, prefix_to_token
+from figures.opened_stack import opened_decoder
 from figures.vocabulary_head import LargeHead, projection, softmax_columns
 from truedeck import Section, Slide
 
@@ -48,12 +49,12 @@ def receiving_position(s: Slide) -> None:
         question="We are predicting word {j}, so is the message $m_{j}$?",
         answer="No, it is $m_{i}$: the index names the receiving position, which holds “{last}”. Its updated "
         "embedding gives {word} a probability of {p:.2f}. There is an $m_{j}$ only once {word} has been supplied.",
-        cue="Go up from $e_{i}$ with the query, down the ribbons into $m_{i}$, through $W_O$ to the plus, then "
+        cue="Follow the query from $e_{i}$ to the weights, go down the ribbons into $m_{i}$, through $W_O$ to the plus, then "
         "right and up to word {j}.",
     )
 
 
-@part.slide("The mask permits; the scores set the weights")
+@part.slide("The mask sets access; the scores set the weights")
 def causal_mask(s: Slide) -> None:
     attention = experiments.continuation().steps[PREFIX - 1].decoder.block.self_attention
     weights = attention.head.weights
@@ -85,12 +86,14 @@ def generation(s: Slide, t: int) -> None:
 @part.slide("Step 1: from “{last}” alone, predict “{word}”")
 def first_step(s: Slide) -> None:
     generation(s, 1)
-    s.text("One position can read only itself. Its updated embedding gives [**{word}**](prediction) {p:.2f}.")
+    s.text(
+        "The first word can read only itself. It predicts [**{word}**](prediction) with probability {p:.2f}."
+    )
     s.notes(
         question="With an attention weight of 1, is the next word certain?",
         answer="No. That weight is a softmax over positions, and there is only one. The prediction is another "
         "softmax, over the vocabulary, in which {word} gets {p:.2f}.",
-        cue="Go down the first column, along the amber path to the bars, and back to the second slot.",
+        cue="Follow the one ribbon down, go right through the MLP, up to the bars, and back to the second slot.",
     )
 
 
@@ -99,7 +102,7 @@ def last_mlp(s: Slide) -> None:
     mlp = experiments.continuation().steps[0].decoder.block.mlp
     s.values(d=mlp.input.shape[1], hidden=mlp.hidden.shape[1], active=(mlp.hidden[-1] > 0).sum())
     s.figure(mlp_neurons(mlp, WORDS[0]))
-    s.text("{active} of the {hidden} hidden units fire. What leaves is still {d} features, and no word yet.")
+    s.text("{active} of the {hidden} hidden units fire. The output is {d} features again, not yet a word.")
     s.measured("the same language model; a darker wire is a larger weight")
     s.notes(
         question="Does each hidden unit stand for a candidate word?",
@@ -155,7 +158,7 @@ def vocabulary_softmax(s: Slide) -> None:
     s.text(
         "Greedy choice takes [**{word}**](prediction), at {p:.4f}. The {omitted:,} others together hold {rest:.4f}."
     )
-    s.worked("the logits of the frame before, and {z} for every entry left out")
+    s.worked("the logits of the previous frame, and {z} for every entry left out")
     s.notes(
         question="May we leave the very unlikely entries out of the softmax?",
         answer="No. Each is tiny at a logit of {z}, but {omitted:,} of them hold {rest:.4f}. Over the {shown} "
@@ -175,28 +178,30 @@ def second_step(s: Slide) -> None:
         answer="No. The table, the block and the head are those of step 1. Only the input is longer: "
         "“{last}” gets its table row plus position {t}, reads the prefix with the weights "
         "{weights:.2f}, and gives “{word}” {p:.2f}.",
-        cue="Point at the new input under “{last}”, follow both ribbons down, then take the amber loop.",
+        cue="Point at “{last}”, now purple, follow both ribbons down, then take the amber loop.",
     )
 
 
-@part.slide("Step 3: the prefix grows, and its past stays put")
+@part.slide("Step 3: a new word leaves the earlier ones unchanged")
 def third_step(s: Slide) -> None:
     generation(s, 3)
     before, now = (step.decoder.output for step in experiments.continuation().steps[1:3])
     s.claim(np.allclose(before, now[:-1]), "a new word changes no earlier embedding")
-    s.text("The earlier columns are as they were. The new one gives [**{word}**](prediction) {p:.2f}.")
+    s.text(
+        "Only the last updated embedding is new. It predicts [**{word}**](prediction) with probability {p:.2f}."
+    )
     s.notes(
         question="Does appending “{last}” change the embeddings before it?",
         answer="No. Earlier positions may not read it, so their updated embeddings are those of the frame before. "
         "That is why their keys and values can be cached. Only position {t} is read out, and it predicts {word}.",
-        cue="Flip back one frame and watch the first two columns. Then follow the three ribbons.",
+        cue="Flip back one frame and watch the first two updated rows. Then follow the three ribbons.",
     )
 
 
 @part.slide("This is a decoder-only model")
 def decoder_only(s: Slide) -> None:
     s.values(count=PREFIX, last=WORDS[-1], word=NEXT)
-    s.figure(decoder_in_detail(WORDS, NEXT))
+    s.figure(opened_decoder(WORDS, NEXT))
     s.text(
         "$Q$, $K$ and $V$ come from one sequence. The [vocabulary head](prediction) reads its last position."
     )
@@ -205,7 +210,7 @@ def decoder_only(s: Slide) -> None:
         question="Which other sequence supplies this decoder's keys and values?",
         answer="None. Queries, keys and values are all projections of the same {count} positions, in every "
         "block. All of them are updated, but generation reads only the one at “{last}” to predict {word}.",
-        cue="Go up the portrait, then up the opened block. Read the mask row by row.",
+        cue="Go up from the words, matching the lines with the mask row by row. Then follow the amber arrow.",
     )
 
 

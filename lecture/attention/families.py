@@ -35,7 +35,7 @@ def family_portraits(s: Slide) -> None:
     s.text(
         "Look for the [square](encoder), the [triangle](decoder), and the [path from source to target](cross)."
     )
-    s.schematic("the squares show permission, and no weights")
+    s.schematic("the squares show permission, not weights")
     s.notes(
         question="Is a decoder-only model an encoder-decoder with the encoder cut off?",
         answer="Not quite. The cross-attention sublayers must go too, since there is no $E$ left to read. "
@@ -45,16 +45,16 @@ def family_portraits(s: Slide) -> None:
     )
 
 
-@part.slide("Choose by what has to come out")
+@part.slide("Choose a family by the output you need")
 def choosing(s: Slide) -> None:
-    s.figure(choice_by_task((RUNNING.tags[0], RUNNING.topic), ENGLISH[PREFIX:], HINDI[:PREFIX]))
+    s.figure(choice_by_task(ENGLISH, PREFIX, RUNNING.tags, HINDI))
     s.text("These are natural starting points. Another family can often do the same job.")
     s.schematic("the outputs are the corpus's own answers for our sentence")
     s.notes(
         question="Must a sentence classifier be an encoder?",
         answer="No. A decoder's last position has read the whole sentence and can feed a classifier too. An "
         "encoder is the direct choice when the input is complete, above all when a word's label depends on later words.",
-        cue="Start at the question and take each branch. Ask for another task that belongs on it.",
+        cue="Read each row from the need to the amber output. Ask for another task that belongs in it.",
     )
 
 
@@ -64,11 +64,11 @@ def decoder_alone(s: Slide) -> None:
     tasks = {
         "Chat": ("User:", f"Where is {city}?", f"{city} is in India."),
         "Translation": ("In Hindi:", RUNNING.text, " ".join(HINDI)),
-        "Summary": ("In brief:", f"{RUNNING.text}. Then …", f"{name} is a student."),
+        "Summary": ("In brief:", f"{' '.join(ENGLISH[:-2])}. Then …", f"{name} is a student."),
     }
     s.values(cross=s.ref("generate"))
     s.figure(prompts(tasks))
-    s.text("Put the instruction and the source in the prompt. A task's name does not fix the architecture.")
+    s.text("Put the instruction and the source in the prompt. The task does not dictate the family.")
     s.schematic("example prompts and replies; no model wrote them")
     s.notes(
         question="Without cross-attention, how can the Hindi read the English?",
@@ -83,12 +83,12 @@ def decoder_alone(s: Slide) -> None:
 def closing_questions(s: Slide) -> None:
     s.values(opening=s.ref("recurring-questions"))
     s.figure(three_answers(RUNNING.tags, RUNNING.topic, HINDI))
-    s.text("Explain each column. Then pick a task of your own, and fill in a fourth.")
+    s.text("Explain each row. Then pick a task of your own, and add a fourth.")
     s.schematic("the three questions of frame {opening}, for three tasks")
     s.notes(
         question="Tagging and classifying share a mask, so what separates them?",
         answer="Readout and target. Tagging reads every embedding, with a label for each. Classifying "
         "reads one vector, the mean or [CLS], against one label. Translation changes access too: it adds causal "
         "and cross-attention, and learns the next target token.",
-        cue="Have one student explain each column from top to bottom. End on the row of targets.",
+        cue="Have one student explain each row from left to right. End on the column of targets.",
     )

@@ -25,11 +25,12 @@ part = Section(
 
 PREFIX = 3
 """How many words of the sentence the language model is given."""
+SMOOTHED = "label smoothing gives every winner about the same probability"
 
 
 def cover(s: Slide) -> None:
     s.figure(blank_portraits())
-    s.schematic("a tick permits one position to read another; it is no weight")
+    s.schematic("a tick permits one position to read another; it is not a weight")
     s.notes(
         question="Do these three families need three different attention formulas?",
         answer="No. Each scores queries against keys, takes a softmax and mixes values. They differ in where "
@@ -53,7 +54,7 @@ def recap(s: Slide) -> None:
     )
 
 
-@part.slide("One sentence, four things to ask of it")
+@part.slide("One sentence, four different tasks")
 def four_tasks(s: Slide) -> None:
     s.values(count=len(RUNNING.english))
     s.figure(four_requests(RUNNING.english, PREFIX))
@@ -94,9 +95,7 @@ def task_word_labels(s: Slide) -> None:
     s.values(p=head.probability("OTHER", PREFIX), labels=len(head.labels))
     s.figure(label_columns(trace))
     s.text("**{name}** is a person and **{city}** a place. Every other word gets a label too.")
-    s.measured(
-        "a tagger trained on a synthetic corpus, without this sentence; label smoothing caps its certainty"
-    )
+    s.measured(f"a tagger trained on a synthetic corpus, without this sentence; {SMOOTHED}")
     s.notes(
         question="Does the tagger skip words that name nothing?",
         answer="No. All {count} words get {labels} probabilities, and OTHER is a class like the rest. The "
@@ -117,11 +116,9 @@ def task_topic(s: Slide) -> None:
     s.values(long=len(RUNNING.english), short=len(sentences[1].english))
     s.figure(topic_rows(traces))
     s.text(
-        "Our sentence is [**{topic}**](prediction), with {p:.2f}. Any length gives {classes} probabilities."
+        "Our sentence gets [**{topic}**](prediction) at {p:.2f}. Long or short, a sentence gets {classes} probabilities."
     )
-    s.measured(
-        "a topic classifier trained on a synthetic corpus, without these sentences; label smoothing caps its certainty"
-    )
+    s.measured(f"a classifier trained on a synthetic corpus, without these sentences; {SMOOTHED}")
     s.notes(
         question="Would a longer sentence produce more class scores?",
         answer="No. {short} words and {long} words both give {classes}, because the task fixes the classes. "
@@ -152,7 +149,7 @@ def task_translation(s: Slide) -> None:
 @part.slide("Ask three questions of every model")
 def recurring_questions(s: Slide) -> None:
     s.figure(three_questions(RUNNING.english[:PREFIX], RUNNING.english[PREFIX]))
-    s.text("The same blocks serve every task. These three choices make them an application.")
+    s.text("The same blocks serve every task. Only these three choices change.")
     s.schematic("in a mask, rows read and columns are read; a tick is permission")
     s.notes(
         question="Does knowing a model's mask tell you its task?",

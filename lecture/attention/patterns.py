@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from figures.access_patterns import next_token_task, pooled_task, three_masks, three_wirings, traced_row
+from figures.access_patterns import pooled_task, row_to_token, three_masks, three_wirings, traced_row
 from truedeck import Control, Section, Slide
 from truedeck.draw import md, row
 from truedeck.models import corpus
@@ -41,9 +41,9 @@ def part_patterns(s: Slide) -> None:
 def three_patterns(s: Slide) -> None:
     s.values(source=len(ENGLISH), prefix=PREFIX, target=len(HINDI))
     s.figure(three_masks(len(ENGLISH), PREFIX, len(HINDI)))
-    s.text("Rows are the queries that receive. Columns are the keys and values that they may read.")
+    s.text("Each row is a query. Each column is a position whose key and value it may read.")
     s.schematic(
-        "three separate tasks: a sentence, its prefix, and Hindi reading English; a tick is no weight"
+        "three separate tasks: a sentence, its prefix, and Hindi reading English; ticks are not weights"
     )
     s.notes(
         question="Cross-attention sits in the decoder, so why is it not triangular?",
@@ -69,7 +69,7 @@ def full_pattern(s: Slide, query: int) -> None:
         )
     )
     s.text(
-        "**“{word}”** may read all {count} words. Pooled, the rows give [**{topic}**](prediction) {p:.2f}."
+        "**“{word}”** may read all {count} words. After pooling, $p$([**{topic}**](prediction) | sentence) = {p:.2f}."
     )
     s.measured("the mean-pooling topic classifier; ticks are permission, bars are the outlined row's weights")
     s.notes(
@@ -89,20 +89,16 @@ def causal_pattern(s: Slide, query: int) -> None:
     s.claim(attention.allowed[query, query], "a position may read itself")
     s.values(word=words[query], own=attention.head.weights[query, query], prefix=words[: query + 1])
     s.values(next=head.chosen[query], p=head.probabilities[query].max())
-    s.figure(
-        row(
-            traced_row(words, words, attention, query, "decoder"),
-            next_token_task(md("$p(y_t | y_(<t))$"), step.decoder, head, query),
-            gap="wide",
-        )
+    s.figure(row_to_token(md("$p(y_t | y_(<t))$"), step.decoder, head, query))
+    s.text(
+        "**“{word}”** may read itself and earlier words: $p$([**{next}**](prediction) | {prefix}) = {p:.2f}."
     )
-    s.text("**“{word}”** reads no further than itself: $p$([**{next}**](prediction) | {prefix}) = {p:.2f}.")
-    s.measured("the language model; ticks are permission, bars are the outlined row's weights")
+    s.measured("the language model; ticks are permission, ribbons are the outlined row's weights")
     s.notes(
         question="Should the causal mask hide “{word}” from itself too?",
         answer="No. “{word}” is an input, and gives itself {own:.2f}. The answer to be hidden is the word after "
         "it, {next}, which this row cannot read. So the diagonal is permitted.",
-        cue="Go down the diagonal, along the outlined row, then to the same row in the panel.",
+        cue="Go down the diagonal, along the outlined row, then down its ribbons and round to the bars.",
     )
 
 
@@ -116,20 +112,14 @@ def cross_pattern(s: Slide, query: int) -> None:
         word=words[query], most=ENGLISH[weights.argmax()], weight=weights.max(), prefix=words[: query + 1]
     )
     s.values(next=head.chosen[query], p=head.probabilities[query].max(), count=len(ENGLISH))
-    s.figure(
-        row(
-            traced_row(words, ENGLISH, attention, query, "cross"),
-            next_token_task(md("$p(y_t | y_(<t), x)$"), step.decoder, head, query),
-            gap="wide",
-        )
-    )
+    s.figure(row_to_token(md("$p(y_t | y_(<t), x)$"), step.decoder, head, query, ENGLISH))
     s.text(
         "**“{word}”** may read all the English: $p$([**{next}**](prediction) | English, {prefix}) = {p:.2f}."
     )
-    s.measured("the cross-attention translator; ticks are permission, bars are the outlined row's weights")
+    s.measured("the cross-attention translator; ticks are permission, ribbons are the outlined row's weights")
     s.notes(
         question="Is the weight on {most} the probability of {next}?",
         answer="No. The weight {weight:.2f} is a share among {count} English positions, and mixes their values. "
         "The probability {p:.2f} is a share of the Hindi vocabulary, and comes later, from the head.",
-        cue="Read the Hindi rows and English columns. Point at the tallest teal bar, then at the amber one.",
+        cue="Read the Hindi rows and English columns. Follow the widest ribbon round to the amber bar.",
     )

@@ -1,10 +1,12 @@
 """Every word reads the whole input, and gets a label of its own."""
 
 from figures import whole_input, word_labels
+from figures.opened_stack import opened_encoder
 from truedeck import Control, Slide
 
 from .. import experiments
 from ..experiments import RUNNING
+from ..opening import SMOOTHED
 from .section import TAGGER, part
 
 WORDS = RUNNING.english
@@ -41,7 +43,7 @@ def right_context(s: Slide) -> None:
     s.claim(abs(one - other).max() < 1e-9, "the causal tagger answers the same in both sentences")
     s.claim([trace.prediction.chosen[at] for trace in pair.full] == truths, "the full tagger gets both right")
     s.figure(word_labels.twin_taggers(pair.causal, pair.full, at, truths))
-    s.text("At {city}, the causal tagger sees the same words twice, so it must get one of them wrong.")
+    s.text("At {city}, the causal tagger cannot tell the sentences apart, so it must get one wrong.")
     s.measured("twin taggers that differ only in the mask; held-out sentences; two of the four labels shown")
     s.notes(
         question="Would more training let the causal tagger get both right?",
@@ -55,9 +57,7 @@ def right_context(s: Slide) -> None:
 def lift_the_mask(s: Slide) -> None:
     s.values(first=WORDS[0], last=WORDS[-1], n=len(WORDS))
     s.figure(whole_input.lifted_mask(WORDS))
-    s.text(
-        "Each row reads; each column is read. The first word could read only itself, and now reads all {n}."
-    )
+    s.text("Look at the top row: {first} could read only itself, and may now read all {n} words.")
     s.schematic("a tick is permission to read, not a weight")
     s.notes(
         question="Isn't it cheating to look at the later words?",
@@ -100,9 +100,7 @@ def first_message(s: Slide) -> None:
         weight=head.weights[0, best],
     )
     s.figure(whole_input.first_message(encoder))
-    s.text(
-        "$e_1$ belongs to {word}; $E$ stacks this layer's current embeddings. Keys score, values are mixed."
-    )
+    s.text("The query comes from {word} alone. Keys and values come from $E$, this layer's {n} inputs.")
     s.measured(f"{TAGGER}; numbers are rounded")
     s.notes(
         question="Do the keys and values come from the first word alone?",
@@ -141,8 +139,8 @@ def entity_labels(s: Slide) -> None:
     s.claim(chosen == RUNNING.tags, "the tagger labels every word correctly")
     s.claim(set(chosen[1:-1]) == {word_labels.NO_ENTITY}, "only the first and last words are entities")
     s.figure(word_labels.labelled_words(trace))
-    s.text("Only {first} and {last} name something. Under each label stands its probability.")
-    s.measured(TAGGER)
+    s.text("Only {first} and {last} are names. The number under each label is its probability.")
+    s.measured(f"{TAGGER}; {SMOOTHED}")
     s.notes(
         question="Why is “{noun}” neither a PLACE nor an ORGANIZATION?",
         answer="Because it is not a name. These labels mark named entities, and “{noun}” is a common noun, so it "
@@ -159,7 +157,9 @@ def shared_classifier(s: Slide) -> None:
     s.values(d=d, classes=classes, n=len(WORDS), parameters=prediction.W.size + prediction.b.size)
     s.values(first=WORDS[0], last=WORDS[-1], person=prediction.chosen[0], place=prediction.chosen[-1])
     s.figure(word_labels.shared_classifier(trace, [0, len(WORDS) - 1]))
-    s.text("$z_i = e_i W + b$: the same {d} × {classes} matrix and bias, with a column for each label.")
+    s.text(
+        "Every updated $e_i$ goes through the same {d} × {classes} matrix $W$ and bias $b$: one column per label."
+    )
     s.measured(TAGGER)
     s.notes(
         question="Do {n} words need {n} different classifiers?",
@@ -173,9 +173,9 @@ def shared_classifier(s: Slide) -> None:
 @part.slide("This is an encoder: {n} positions in, {n} out")
 def encoder_named(s: Slide) -> None:
     s.values(n=len(WORDS))
-    s.figure(whole_input.annotated_encoder(WORDS))
+    s.figure(opened_encoder(WORDS))
     s.text("An [**encoder**](encoder) puts each position in context. It pools nothing and chooses no label.")
-    s.schematic("the squares show who may read whom, not weights")
+    s.schematic("lines and ticks show who may read whom, not weights; residual paths are not drawn")
     s.notes(
         question="Does an encoder squeeze a sentence into one vector?",
         answer="No. {n} positions go in and {n} embeddings come out, each informed by the whole input, "

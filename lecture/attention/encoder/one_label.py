@@ -15,7 +15,7 @@ PREDICTED = [0.8, 0.15, 0.05]
 """What a classifier might give the three topics, part of the way through training."""
 
 
-@part.slide("One label must come from {n} vectors, or from {fewer}")
+@part.slide("The classifier needs one vector, not {n} or {fewer}")
 def one_from_many(s: Slide) -> None:
     shorter = " ".join((*WORDS[:3], WORDS[-1]))
     traces = [experiments.topic("mean"), experiments.topic("mean", shorter)]
@@ -30,7 +30,7 @@ def one_from_many(s: Slide) -> None:
         answer="Because the size would change with the sentence: {n} × {d} numbers here, {fewer} × {d} there, "
         "while the task head has a fixed number of inputs. We need a readout that gives {d} features at any "
         "length. Pooling is one; selecting a single position is another.",
-        cue="Compare the two heights on the left, then the two single rows. Ask what could go in the box.",
+        cue="Compare the two heights on the left, then the two single rows. Ask how the blue arrows could merge the rows.",
     )
 
 
@@ -58,7 +58,7 @@ def mean_pooling(s: Slide) -> None:
     )
 
 
-@part.slide("Another way: add a token, [CLS], with its own row")
+@part.slide("Another way: add a special token, [CLS]")
 def cls_row(s: Slide) -> None:
     encoder = experiments.topic("cls").encoder
     s.values(id=encoder.ids[0], first=WORDS[0], first_id=encoder.ids[1], d=encoder.table.shape[1])
@@ -99,7 +99,7 @@ def cls_learning(s: Slide) -> None:
     s.values(label=RUNNING.topic, p=PREDICTED[truth], loss=-np.log(PREDICTED[truth]))
     s.figure(cls_token.forward_and_back(trace, PREDICTED, truth))
     s.text(
-        "Solid: forward, to a loss of {loss:.3f}. [Dashed](gradient): its gradients, back to the table row."
+        "The forward pass ends in a loss of {loss:.3f}. Its [gradients](gradient) flow back to the table row."
     )
     s.worked("the probabilities $hat(y)$ and the true label $y$ are given; the dots show sizes only")
     s.notes(
@@ -126,7 +126,7 @@ def cls_step(s: Slide) -> None:
         "both sentences start from the same row",
     )
     s.figure(cls_token.row_step(step, run.traces))
-    s.text("The row is a **parameter**. The updated embedding is an **activation**, computed anew.")
+    s.text("The row is a **parameter**. The updated embedding is an **activation**, computed for each input.")
     s.measured(
         "one gradient step on a copy of the [CLS] classifier, for the upper sentence; numbers are rounded"
     )

@@ -2,24 +2,24 @@
 
 from figures import cls_token, sentence_readouts, word_labels
 from truedeck import Slide
-from truedeck.draw import row
 from truedeck.models import softmax
 
 from .. import experiments
 from ..experiments import RUNNING
+from ..opening import SMOOTHED
 from .section import TAGGER, WITH_CLS, part
 
 WORDS = RUNNING.english
 TOPIC_SCORES = [2, 1, 0]
 
 
-@part.slide("Count the encoder's output: $E$ is {n} × {d}")
+@part.slide("The encoder's output $E$ is {n} × {d}")
 def readout_shape(s: Slide) -> None:
     encoder = experiments.tagging().encoder
     n, d = encoder.output.shape
     s.values(n=n, d=d, longer=n + 1, last=WORDS[-1])
     s.figure(sentence_readouts.rows_and_columns(encoder, n - 1))
-    s.text("The sentence sets the rows. The model's width sets the columns. No class has appeared yet.")
+    s.text("The sentence sets the rows. The model's width sets the columns. Neither counts classes.")
     s.measured(f"{TAGGER}; no batch axis")
     s.notes(
         question="With one more word, does the matrix get wider or taller?",
@@ -30,7 +30,7 @@ def readout_shape(s: Slide) -> None:
     )
 
 
-@part.slide("Tagging: {n} columns, each down to {classes} scores")
+@part.slide("Tagging: each of the {n} words gets {classes} scores")
 def readout_tag_columns(s: Slide) -> None:
     trace = experiments.tagging()
     prediction = trace.prediction
@@ -61,7 +61,7 @@ def readout_tag_table(s: Slide) -> None:
     s.values(other=word_labels.NO_ENTITY, others=prediction.chosen.count(word_labels.NO_ENTITY))
     s.figure(word_labels.score_table(trace))
     s.text("Now the task sets the columns: {n} × {classes}. In each row, the likeliest label is chosen.")
-    s.measured(f"{TAGGER}; label smoothing keeps the top probability below 1")
+    s.measured(f"{TAGGER}; {SMOOTHED}")
     s.notes(
         question="Is there one softmax over all {cells} scores?",
         answer="No, there are {n}, one for each word. The {classes} labels compete within a row, so {first} gets "
@@ -113,41 +113,15 @@ def readout_cls_classify(s: Slide) -> None:
     )
 
 
-@part.slide("One kind of encoder, a readout for each task")
+@part.slide("The same kind of encoder, read in three ways")
 def encoder_applications(s: Slide) -> None:
-    use = sentence_readouts.application
-    s.figure(
-        row(
-            use(
-                "Find entities",
-                ["Asha", "likes", "Goa"],
-                "Read **every** $e_i$",
-                [0, 1, 2],
-                ["PERSON", "OTHER", "PLACE"],
-            ),
-            use(
-                "Judge a review",
-                ["[CLS]", "great", "film"],
-                '**Select** the updated $e_"CLS"$',
-                [0],
-                ["POSITIVE"],
-            ),
-            use(
-                "Search by meaning",
-                ["cheap", "rail", "fares"],
-                "**Average** the $e_i$",
-                [0, 1, 2],
-                ["one vector to compare"],
-            ),
-            gap="snug",
-        )
-    )
+    s.figure(sentence_readouts.applications())
     s.text("Choose the outputs that the task needs, then train with that task's loss. [CLS] is optional.")
-    s.schematic("example inputs and the outputs wanted; no model was run")
+    s.schematic("blue lines are the encoder's attention, dots its outputs (grey if unused); no model was run")
     s.notes(
         question="Is any [CLS] vector automatically good for search?",
         answer="No. A vector is good at what its loss asked for, and a review's label does not teach it which "
         "texts are alike. Search needs training that brings matching texts together. Either readout, the mean "
         "or [CLS], can serve for reviews or for search.",
-        cue="In each panel, point at the embeddings that arrows leave, and name the readout beneath them.",
+        cue="In each example, point at the outputs that amber arrows leave, then name the readout below.",
     )
