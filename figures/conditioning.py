@@ -254,8 +254,8 @@ def concatenated_context(step: models.FixedContextTrace) -> Shape:
         outline(f"[:, {width}:]", tone="cross"),
     )
     fusion = vector(step.projection).pin(
-        brace(f"[:{width}]", md("top: times $e_t$"), "right", tone="decoder"),
-        brace(f"[{width}:]", md("bottom: times $c$"), "right", tone="cross"),
+        brace(f"[:{width}]", md("top half, for $e_t$"), "right", tone="decoder"),
+        brace(f"[{width}:]", md("bottom half, for $c$"), "right", tone="cross"),
         outline(f"[{width}:]", tone="cross"),
     )
     fused = vector(decoder.conditioned).caption(size(decoder.conditioned), "top")
