@@ -55,18 +55,12 @@ def typeset_lecture(
         # Slides that hold one drawing are laid out together, chosen or not.
         holds = {frame.view.hold for frame in deck.frames} - {None}
         slides = {frame.view.slide for frame in deck.frames}
+        others = {frame.view.slide for frame in whole.frames} - slides
         whole = replace(
             deck, frames=[f for f in whole.frames if f.view.slide in slides or f.view.hold in holds]
         )
-        problems = [
-            each
-            for each in problems
-            if each.slide is None
-            or _is_named(each.slide, only)
-            or each.slide in slides
-            or not deck.frames
-            or _in_section(each.slide, lecture, only)
-        ]
+        # A slide that did not run matters even so: the frames after it would get wrong numbers.
+        problems = [each for each in problems if each.slide not in others]
     try:
         look = look_of(deck.theme)  # Reads the theme's files, which makes them inputs of the build.
         with session.unobserved():
@@ -85,15 +79,6 @@ def _is_named(name: str, only: Sequence[str]) -> bool:
     return name.casefold() in {
         spelling.casefold() for each in only for spelling in (each, each.replace("_", "-"))
     }
-
-
-def _in_section(slide: str, lecture: Lecture, only: Sequence[str]) -> bool:
-    return any(
-        entry and entry.id == slide
-        for section in lecture.sections
-        if _is_named(section.name, only)
-        for entry in (section.opening, *section.entries)
-    )
 
 
 def _chosen(deck: Deck, only: Sequence[str], problems: list[Problem]) -> Deck:

@@ -35,7 +35,7 @@ class Project(NamedTuple):
         path = Path(path).resolve()
         if not path.exists():
             raise LectureError(f"{path} does not exist. Give the path of a lecture's .py file or folder.")
-        if path.is_file() and path.suffix != ".py":
+        if path.is_file() and path.suffix.lower() != ".py":
             raise LectureError(
                 f"{path} is not a Python file. Give the path of a lecture's .py file or folder."
             )
@@ -133,4 +133,4 @@ def find_lectures(path: Path | str) -> list[Project]:
 
 def _entry(path: Path) -> Path | None:
     candidates = [path / name for name in _ENTRY_NAMES] if path.is_dir() else [path]
-    return next((each for each in candidates if each.suffix == ".py" and each.is_file()), None)
+    return next((each for each in candidates if each.suffix.lower() == ".py" and each.is_file()), None)

@@ -81,6 +81,16 @@ def test_a_part_keeps_its_numbers_in_a_folder_of_its_own(desk, only, numbers):
     assert not desk.out.exists()
 
 
+def test_a_part_is_not_misnumbered_by_a_slide_that_fails_before_it(desk):
+    failed = desk.write(TWO.replace('token("a")', "1 / 0")).run("build", "talk.py", "--only", "b")
+    assert (failed.returncode, "ZeroDivisionError" in failed.stderr) == (1, True)
+
+
+def test_an_ending_in_capitals_builds(desk):
+    desk.path = desk.write(TWO).path.rename(desk.folder / "TALK.PY")
+    assert len(desk.build().frames) == 3
+
+
 def test_a_part_never_replaces_the_whole(desk):
     before = files_in(desk.write(TWO).build().folder)
     assert desk.run("build", "talk.py", "--only", "b", "--out", desk.out).returncode == 1

@@ -144,6 +144,10 @@ def test_the_readme_shows_a_frame_as_it_is_built(tmp_path, regenerate):
     assert_golden(truedeck.build(ROOT / "lecture/attention", tmp_path), "generate--4", "frame", regenerate)
 
 
+def test_the_tutorial_shows_a_frame_as_it_is_built(tmp_path, regenerate):
+    assert_golden(truedeck.build(DOCS / "examples/convolutions.py", tmp_path), 6, "convolutions", regenerate)
+
+
 def test_the_gallery_shows_every_figure_of_the_kit():
     source = Path(examples.__file__).read_text(encoding="utf-8")
     functions = [name for name in draw.__all__ if inspect.isfunction(getattr(draw, name))]

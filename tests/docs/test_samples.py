@@ -1,4 +1,7 @@
-"""Every Python sample of the docs runs. A page's samples make one program, and its lecture is built."""
+"""Every Python sample of the docs runs. A page's samples make one program, and its lecture is built.
+
+A sample fenced `py` stands alone, and has a test of its own.
+"""
 
 import re
 import shutil
@@ -11,9 +14,9 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def samples(page):
+def samples(page, fence="python"):
     tokens = MarkdownIt().parse(page.read_text(encoding="utf-8"))
-    return [token.content for token in tokens if token.type == "fence" and token.info == "python"]
+    return [token.content for token in tokens if token.type == "fence" and token.info == fence]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if samples(page)], ids=lambda page: page.name)
@@ -33,3 +36,13 @@ def test_the_links_lead_somewhere(page):
     html = MarkdownIt().enable("table").render(page.read_text(encoding="utf-8"))
     targets = re.findall(r'(?:href|src)="(?!https?:|#)([^"#]+)', html)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_tutorials_own_test_passes(desk, monkeypatch, tmp_path):
+    tutorial = ROOT / "docs/tutorial.md"
+    (desk.folder / "lecture").mkdir()
+    (desk.folder / "lecture/bars.py").write_text("\n\n".join(samples(tutorial)), encoding="utf-8")
+    monkeypatch.chdir(desk.folder)
+    exec(samples(tutorial, "py")[0], names := {})
+    names["test_training_halves_the_loss"](tmp_path / "out")
+    assert (tmp_path / "out/slides.pdf").exists()

@@ -67,7 +67,7 @@ def axis(
     percent: bool = False,
     limits: tuple[float | None, float | None] = (None, None),
     ticks: Numbers | Mapping[float, Label] | None = None,
-    marks: Mapping[str, Numbers] | Mapping[Label, Numbers] | None = None,
+    marks: Mapping[str, Numbers] | Mapping[Shape, Numbers] | Mapping[Label, Numbers] | None = None,
 ) -> Axis:
     """An axis of `curves` or `scatter`. With `percent`, 1 reads 100%.
 

@@ -17,7 +17,7 @@ from truedeck.problems import LectureError
 from truedeck.text.numbers import format_number, misses_one
 
 MOST_ROWS = 40
-_WEIGHT_BAR = 120
+_WEIGHT_BAR = 110
 
 
 def table(rows: Any, header: Iterable[object] | None = None, *, digits: int = 2) -> Shape:
@@ -143,9 +143,7 @@ def weighted_sum(
         lines.append([names[j], score, drawn[j], value_cells[j], product_cells[j]])
     lines.append([span(math(f"{result} = sum_j alpha_j v_j"), 4), framed(total, tone).named("sum")])
     shown = ", ".join(format_number(value, f".{digits}f") for value in products.sum(0).tolist())
-    whole = grid(
-        lines, gap=("normal", "snug"), align=["right", "center", "center", "center", "center"], rules=[-1]
-    )
+    whole = grid(lines, gap="normal", align=["right", "center", "center", "center", "center"], rules=[-1])
     alt = f"A weighted sum of {count} vectors, which gives {shown}"
     return changed(whole, alt=alt, rounded=misses_one(shares.tolist(), digits + 1))
 
