@@ -23,6 +23,8 @@ from truedeck.draw import (
     number,
     outline,
     overlay,
+    pad,
+    panel,
     plus,
     residual,
     ribbon,
@@ -169,9 +171,8 @@ def growing_prefix(run: models.Generation[models.LanguageModelTrace], t: int, la
     )
     updated = column(*(_kept_free(vector(e), i < t) for i, e in enumerate(outputs)), gap="tight")
     readout = column(
-        column(_likeliest(step.prediction)).named("chart"),
+        panel(pad(_likeliest(step.prediction), "none"), tone="prediction").named("chart"),
         updated.caption(md("updated $e_i$, by position")).named("updated"),
-        gap="wide",
     )
     return row(reading, readout, gap="wide", align="bottom").pin(
         *(

@@ -22,7 +22,6 @@ from truedeck.draw import (
     md,
     number,
     outline,
-    pad,
     panel,
     ribbon,
     row,
@@ -81,12 +80,16 @@ def prepended_slot(step: models.FixedContextTrace) -> Shape:
         )
         for i, (name, e, p) in enumerate(zip(names, decoder.conditioned, decoder.positions, strict=True))
     ]
+    updated = [
+        token(md("updated slot {i}", i=i + 1, size="small"), tone="decoder" if i else "cross")
+        for i in range(slots)
+    ]
     targets = [token(word, tone="prediction") for word in step.prediction.chosen]
     body = column(
         grid(
             [
                 sums,
-                [vector(e).named(f"out{i}") for i, e in enumerate(decoder.output)],
+                [state.named(f"out{i}") for i, state in enumerate(updated)],
             ],
             gap=("snug", "wide"),
         ).named("slots")
@@ -171,7 +174,9 @@ def kinds_of_head(d: int, heads: int, labels: Sequence[str]) -> Shape:
         )
         for h in range(heads)
     )
-    mixing = column(tokens(positions), row(*messages, gap="snug"), gap="wide").pin(
+    mixing = column(
+        tokens(positions).caption("all the positions", "top"), row(*messages, gap="none"), gap="wide"
+    ).pin(
         *(
             arrow(
                 f"[0][{j}]",
@@ -185,21 +190,20 @@ def kinds_of_head(d: int, heads: int, labels: Sequence[str]) -> Shape:
             for j in range(len(positions))
             for h in range(heads)
         ),
-        brace("[1]", tone="encoder"),
     )
     attention = column(
         mixing,
-        via(md("join the messages, $W_O$"), tone="encoder"),
-        features(d, "encoder").caption(md("update $Delta e_i$")),
+        via(md("join, $W_O$"), tone="encoder"),
+        features(d, "encoder").caption(md("one position's update $Delta e_i$")),
     )
     inputs = row(*[dot(tone="encoder", size=17)] * d, gap="snug").caption("one readout vector", "top")
-    scores = row(*(dot(tone="prediction", size=17).caption(label, tone="prediction") for label in labels))
-    task = column(
-        wired(inputs, scores, down=True), text("a score for each class", tone="muted", size="small")
+    scores = row(
+        *(token(text(label, size="small"), tone="prediction") for label in labels), gap="tight", equal=True
     )
+    task = wired(inputs, scores.caption("a score for each class"), down=True)
     return row(
-        panel(pad(attention, "none"), "Attention heads: inside every block", tone="encoder"),
-        panel(task, "Task head: after the last block", tone="prediction"),
+        panel(attention, tone="encoder").heading("Attention heads: inside every block", tone="encoder"),
+        panel(task, tone="prediction").heading("Task head: after the last block", tone="prediction"),
         equal=True,
     )
 

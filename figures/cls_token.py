@@ -44,7 +44,7 @@ def wired(*layers: Shape, down: bool = False) -> Shape:
         arrow(
             f"[{k}][{i}]",
             f"[{k + 1}][{j}]",
-            route="straight",
+            route="curve" if down else "straight",
             leave="bottom" if down else "right",
             enter="top" if down else "left",
             tone="line",
@@ -157,8 +157,9 @@ def forward_and_back(trace: models.TopicTrace, shares: Sequence[float], truth: i
 def row_step(step: models.RowUpdate, traces: Sequence[models.TopicTrace]) -> Shape:
     """Training changes the row a little. A forward pass leaves it alone, and makes a new vector from it."""
     names = ["row before", md("−{rate} × gradient", rate=step.rate, tone="gradient"), "row after"]
+    largest = float(np.abs([step.before, step.after, *(trace.readout for trace in traces)]).max())
     numbers = matrix(
-        [step.before, -step.rate * step.gradient, step.after], rows=names, digits=3, shade=False, tone="muted"
+        [step.before, -step.rate * step.gradient, step.after], rows=names, digits=3, limit=largest
     )
     passes = grid(
         (
@@ -175,6 +176,7 @@ def row_step(step: models.RowUpdate, traces: Sequence[models.TopicTrace]) -> Sha
             for i, trace in enumerate(traces)
         ),
         gap=("wide", "snug"),
+        align=["center", "center", "left"],
         equal=True,
     ).pin(*(arrow(f"[{i}, {j}]", f"[{i}, {j + 1}]") for i in range(len(traces)) for j in range(2)))
     shared = row(

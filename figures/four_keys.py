@@ -106,4 +106,4 @@ def mixture(scores: Sequence[float], values: Sequence[Sequence[float]]) -> Shape
         links=[(j, count, weight) for j, weight in enumerate(weights)],
         equal=False,
     )
-    return row(weighted_sum(weights, values, scores=scores), points)
+    return row(weighted_sum(weights, values, scores=scores), pad(points, "tight", "none"))

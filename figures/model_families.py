@@ -114,7 +114,7 @@ def choice_by_task(
         [needs[2], sentence, encoder, decoder, translated],
     ]
     steps = [(0, 1, 2), (1, 1, 3), (1, 3, 4), (2, 1, 2), (2, 3, 4)]
-    return grid(lines, gap="normal", align=["left", *centred(4)], rules=[1, 2]).pin(
+    return grid(lines, gap=("wide", "normal"), align=["left", *centred(4)], rules=[1, 2]).pin(
         *(arrow(f"[{line}, {start}]", f"[{line}, {end}]") for line, start, end in steps),
         arrow("[0, 2]", "[0, 4]", "task head"),
         arrow("[2, 2]", "[2, 3]", math("E"), tone="cross"),

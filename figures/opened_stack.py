@@ -22,7 +22,7 @@ def _opened(words: Sequence[str], allowed: np.ndarray, name: str, access: str, l
             [side("{access} self-\\\nattention")],
             [side("input $e_i$"), *[features(4, tone)] * count],
         ],
-        gap=("snug", "normal"),
+        gap=("tight", "normal"),
         align=["right", *centred(count)],
     ).pin(
         *(
@@ -50,8 +50,8 @@ def _opened(words: Sequence[str], allowed: np.ndarray, name: str, access: str, l
             arrow(f"block[0, {i + 1}]", f"out {i}", tone=tone),
         )
     return whole.pin(
-        attach(text("words", tone="muted", size="small"), "in 0", "left", gap="snug"),
-        attach(text("updated", tone="muted", size="small"), "out 0", "left", gap="snug"),
+        attach(text("words", tone="muted", size="small"), "in 0", "left"),
+        attach(text("updated", tone="muted", size="small"), "out 0", "left"),
     )
 
 

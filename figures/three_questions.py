@@ -61,8 +61,8 @@ def three_questions(prefix: Sequence[str], next_word: str) -> Shape:
 def three_answers(tags: Sequence[str], topic: str, translation: Sequence[str]) -> Shape:
     """The same questions, answered along a row each for tagging, classifying and translating."""
     full = mask(np.ones((3, 3)), small=True).caption("full", tone="encoder")
-    causal = mask(np.tri(3), tone="decoder", small=True).caption("causal", tone="decoder")
-    cross = mask(np.ones((3, 3)), tone="cross", small=True).caption("cross", tone="cross")
+    causal = mask(np.tri(2), tone="decoder", small=True).caption("causal", tone="decoder")
+    cross = mask(np.ones((2, 3)), tone="cross", small=True).caption("cross", tone="cross")
     read, unread = features(6, "prediction"), features(6, "decoder")
 
     def outputs(note: str, *vectors: Shape) -> Shape:
@@ -74,7 +74,7 @@ def three_answers(tags: Sequence[str], topic: str, translation: Sequence[str]) -
     def task(name: str) -> Shape:
         return text(name, bold=True)
 
-    labels = column(*(text(tag, size="small") for tag in (tags[0], "⋯", tags[-1])), gap="none", align="left")
+    labels = column(*(text(tag, size="small") for tag in (tags[0], "⋯", tags[-1])), gap="hair", align="left")
     lines: list[Sequence[Shape | None]] = [
         [None, *_questions()],
         [
@@ -91,15 +91,15 @@ def three_answers(tags: Sequence[str], topic: str, translation: Sequence[str]) -
         ],
         [
             task("Translate"),
-            row(full, causal, cross, gap="snug"),
-            outputs("the last target position", unread, unread, read),
-            target(translation[2], "the next token"),
+            row(full, causal, cross, gap="snug", align="bottom"),
+            outputs("the last target position", unread, read),
+            target(translation[1], "the next token"),
         ],
     ]
-    paths = [(f"[1, 2][{i}]", f"[1, 3][{i}]") for i in range(3)]
-    paths += [*((f"[2, 2][{i}]", "[2, 3]") for i in range(3)), ("[3, 2][2]", "[3, 3]")]
+    paths = [*((f"[2, 2][{i}]", "[2, 3]") for i in range(3)), ("[3, 2][1]", "[3, 3]")]
     whole = grid(lines, gap=("wide", "snug"), align=["left", "center", "center", "center"], rules=[1, 2, 3])
     return whole.pin(
         *(arrow(f"[{line}, 1]", f"[{line}, 2]") for line in (1, 2, 3)),
+        *(arrow(f"[1, 2][{i}]", f"[1, 3][{i}]", tone="prediction") for i in range(3)),
         *(arrow(*ends, route="curve", leave="right", enter="left", tone="prediction") for ends in paths),
     ).described("Access, readout and target of tagging, classifying and translating")

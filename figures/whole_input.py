@@ -99,7 +99,7 @@ def reading(encoder: models.StackTrace, at: int, index: int | str) -> Shape:
         arrow(
             "before",
             "words[1, 0]",
-            md("query $q_{i}$\\\nsets the\\\nweights", i=index, align="right"),
+            md("weights\\\nset by the\\\nquery $q_{i}$", i=index, align="right"),
             leave="left",
             enter="left",
             tone="encoder",

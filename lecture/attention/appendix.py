@@ -79,7 +79,7 @@ def prefix_slot(s: Slide) -> None:
     )
     s.figure(close_ups.prepended_slot(step))
     s.text(
-        "Self-attention reads $u$: at {last}, head 1 gives it {first:.2f} and head 2 gives it {second:.2f}."
+        "Causal self-attention reads $u$: at {last}, head 1 gives it {first:.2f} and head 2 gives it {second:.2f}."
     )
     s.measured("one possible design, trained end to end; the ribbons are the weights of head 1 of 2")
     s.notes(
@@ -180,7 +180,7 @@ def four_values(s: Slide) -> None:
     declare_lookup(s)
     s.figure(four_keys.mixture(SCORES, VALUES))
     s.text("The message $c$ = {c:.2f} is a vector, pulled toward $v_{best}$ by its weight of {top:.2f}.")
-    s.worked("scores and values are given, the rest is computed")
+    s.worked("scores and values are given, the rest is computed; the plane's axes have different scales")
     s.notes(
         question="Is the result a probability distribution, like the weights?",
         answer="No. The weights add up to 1, but $c$ = {c:.2f} is a vector of features, and its entries need "

@@ -73,8 +73,8 @@ def decoder_alone(s: Slide) -> None:
     s.notes(
         question="Without cross-attention, how can the Hindi read the English?",
         answer="Through causal self-attention. The English stands earlier in the same sequence, so every reply "
-        "position may read it. On frame {cross} that took a separate sublayer. Here the source words are "
-        "masked too, and cannot read ahead.",
+        "position may read it. On frame {cross} that took a separate sublayer. Here the causal mask "
+        "covers the source too, so its words cannot read ahead.",
         cue="Read the translation strip as one sequence. Then point at the outlined corner of the mask.",
     )
 

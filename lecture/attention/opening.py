@@ -149,7 +149,7 @@ def task_translation(s: Slide) -> None:
 @part.slide("Ask three questions of every model")
 def recurring_questions(s: Slide) -> None:
     s.figure(three_questions(RUNNING.english[:PREFIX], RUNNING.english[PREFIX]))
-    s.text("The same blocks serve every task. Only these three choices change.")
+    s.text("The same kind of block serves every task. The three answers tell the models apart.")
     s.schematic("in a mask, rows read and columns are read; a tick is permission")
     s.notes(
         question="Does knowing a model's mask tell you its task?",

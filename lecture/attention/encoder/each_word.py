@@ -121,7 +121,7 @@ def every_position(s: Slide) -> None:
     s.measured(f"{TAGGER}; a ribbon is as wide as its weight")
     s.notes(
         question="Does the second word wait for the first word's update?",
-        answer="No. All {n} queries read the same input row at once, each with weights of its own: {first} "
+        answer="No. All {n} queries read the same inputs at once, each with weights of its own: {first} "
         "gives itself {by_first:.2f}, while {last} gives it {by_last:.2f}. The MLP then works on each "
         "position separately. Only a further block would read these updates.",
         cue="Point at the ribbons that reach the first column, then the last. Follow the straight arrows to $E$.",

@@ -19,7 +19,7 @@ def readout_shape(s: Slide) -> None:
     n, d = encoder.output.shape
     s.values(n=n, d=d, longer=n + 1, last=WORDS[-1])
     s.figure(sentence_readouts.rows_and_columns(encoder, n - 1))
-    s.text("The sentence sets the rows. The model's width sets the columns. Neither counts classes.")
+    s.text("The sentence sets the rows. The model's width sets the columns.")
     s.measured(f"{TAGGER}; no batch axis")
     s.notes(
         question="With one more word, does the matrix get wider or taller?",
