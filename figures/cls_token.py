@@ -24,6 +24,7 @@ from truedeck.draw import (
     number,
     outline,
     pad,
+    panel,
     plus,
     row,
     text,
@@ -130,7 +131,9 @@ def forward_and_back(trace: models.TopicTrace, shares: Sequence[float], truth: i
         box("Encoder", tone="encoder"),
         classifier.caption(md('updated $e_"CLS"$ → classifier'), "top"),
         box("softmax", padding="tight"),
-        chart.caption(md("prediction $hat(y)$"), "top", tone="prediction"),
+        panel(pad(chart, "none"), tone="prediction").caption(
+            md("prediction $hat(y)$"), "top", tone="prediction"
+        ),
     ]
     error = np.array(shares) - np.eye(len(labels))[truth]
     back = [
