@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 
-from figures.seeds import bar
+import numpy as np
+
+from figures.seeds import bar, pillar
 from figures.word_counts import quiet
 from truedeck.draw import (
     Label,
     Shape,
-    arrow,
-    bars,
+    axis,
+    brace,
     column,
     grid,
+    math,
     md,
     number,
-    outline,
     pad,
     panel,
+    ribbon,
     row,
+    scatter,
     text,
     token,
     tokens,
@@ -28,18 +32,34 @@ from truedeck.models import foundations
 def greedy_path(
     prompt: str, path: foundations.Continuation, steps: Sequence[foundations.Distribution]
 ) -> Shape:
-    """The text as it grows, over the choices that each word was the best of."""
-    chosen = [token(word, tone="prediction", style="strong") for word in path.words]
-    charts = [
-        bars(step.probabilities, step.words, tone="prediction", limit=1, digits=4, short=True)
-        for step in steps
+    """From each chosen word, a ribbon to each candidate for the next, as wide as its probability."""
+
+    def candidates(step: foundations.Distribution, chosen: str) -> list[Shape]:
+        labels = (md("**{word}** {p:.4f}", word=word, p=step[word]) for word in step.words)
+        return [
+            token(label, tone="prediction", style="strong")
+            if word == chosen
+            else token(label, tone="muted", style="ghost")
+            for word, label in zip(step.words, labels, strict=True)
+        ]
+
+    levels = [
+        column(*candidates(step, word), equal=True) for step, word in zip(steps, path.words, strict=True)
     ]
-    return grid([[token(prompt, tone="decoder"), *chosen], [None, *charts]], gap=("normal", "wide")).pin(
-        *(arrow(f"[0, {at}]", f"[0, {at + 1}]") for at in range(len(steps))),
+    parts = [token(prompt, tone="decoder"), *(level.anchored("[0]") for level in levels)]
+    return row(*parts, gap="wide").pin(
         *(
-            arrow(f"[1, {at + 1}]", f"[0, {at + 1}]", "largest", tone="prediction")
-            for at in range(len(steps))
-        ),
+            ribbon(
+                f"[{at}][0]" if at else "[0]",
+                f"[{at + 1}][{rank}]",
+                p,
+                tone="muted" if rank else "prediction",
+                leave="right",
+                enter="left",
+            )
+            for at, step in enumerate(steps)
+            for rank, p in enumerate(step.probabilities)
+        )
     )
 
 
@@ -62,42 +82,70 @@ def beam_tree(beam: foundations.Beam) -> Shape:
     return grown(token(" ".join(beam.prompt), tone="decoder"), ())
 
 
-def cut_pools(prompts: Sequence[str], pools: Sequence[foundations.Pool], shown: int) -> Shape:
-    """Each prompt's likeliest words, on one scale. Those that may be drawn are lit, and outlined."""
-    limit = max(pool.original[0] for pool in pools)
+def tempered(pool: foundations.Pool, temperature: float, shown: int) -> Shape:
+    """The likeliest words' logits, divided by the temperature, and the softmax of that."""
+    heads = [None, quiet("logit"), md("÷ {t}", t=temperature, size="small"), quiet("softmax")]
+    logits = np.log(pool.original[:shown])
+    lines: list[list[Label | None]] = [
+        [
+            word,
+            number(logit, tone="muted"),
+            number(logit / temperature),
+            bar(p, 1, tone="prediction"),
+        ]
+        for word, logit, p in zip(pool.words, logits, pool.probabilities, strict=False)
+    ]
+    others = md("{count} others", count=len(pool.words) - shown, tone="muted")
+    lines.append([others, None, None, bar(pool.probabilities[shown:].sum(), 1, tone="muted")])
+    return grid([heads, *lines], gap="snug", align=("right", "right", "right", "left"), rules=[1])
 
-    def total(value: float, tone: str) -> Shape:
-        return pad(number(value, 3, tone=tone), "tight", "none")
 
-    def chart(prompt: str, pool: foundations.Pool) -> Shape:
-        heads = [None, quiet("probability"), quiet("total")]
-        lines: list[list[Label | None]] = []
-        for at, word in enumerate(pool.words[:shown]):
-            kept = bool(pool.kept[at])
-            tone = "prediction" if kept else "muted"
-            name = pad(text(word, tone=tone, bold=kept), "tight", "none")
-            lines.append(
-                [
-                    name,
-                    bar(pool.original[at], limit, tone=tone, digits=3, short=True),
-                    total(pool.cumulative[at], tone),
-                ]
-            )
-        more = max(pool.size - shown, 0)
-        rest = md("and {more} more", more=more, tone="prediction").shown(more > 0)
-        lines.append([None, rest, total(pool.cumulative[pool.size - 1], "prediction").shown(more > 0)])
-        table = grid([heads, *lines], gap=("normal", "hair"), align=("right", "left", "right"))
-        table = table.pin(outline(f"[1:{min(pool.size, shown + 1) + 1}]"))
-        title = md(
-            "after **{prompt}**: {kept} kept of {words}", prompt=prompt, kept=pool.size, words=len(pool.words)
+def _kept(prompt: str, pool: foundations.Pool) -> Shape:
+    return md(
+        "total after **{prompt}**: {kept} kept of {words}",
+        prompt=prompt,
+        kept=pool.size,
+        words=len(pool.words),
+    )
+
+
+def first_few(prompts: Sequence[str], pools: Sequence[foundations.Pool], shown: int) -> Shape:
+    """Each prompt's likeliest words, on a scale of its own. Those that may be drawn are lit and braced."""
+    lines: list[list[Label | None]] = []
+    braces = []
+    for prompt, pool in zip(prompts, pools, strict=True):
+        tones = ["prediction" if kept else "muted" for kept in pool.kept[:shown]]
+        heights = [
+            pillar(p, pool.original[0], tone=tone) for p, tone in zip(pool.original, tones, strict=False)
+        ]
+        names = [text(word, tone=tone) for word, tone in zip(pool.words, tones, strict=False)]
+        lines += [[token(prompt, tone="decoder"), *heights], [None, *names]]
+        held = md(
+            "{kept} kept: {held:.0%}", kept=pool.size, held=pool.cumulative[pool.size - 1], size="small"
         )
-        return column(title, table, gap="tight")
+        braces.append(brace(f"[{len(lines) - 1}, 1:{pool.size + 1}]", held, tone="prediction"))
+        lines.append([pad(held.shown(False), "none", "tight")])
+    return grid(lines, gap=("snug", "hair"), align="center").pin(*braces)
 
-    return row(*map(chart, prompts, pools), gap="wide")
+
+def running_totals(prompts: Sequence[str], pools: Sequence[foundations.Pool], p: float, shown: int) -> Shape:
+    """Each prompt's probabilities, added up word by word until they reach `p`."""
+
+    def climb(prompt: str, pool: foundations.Pool) -> Shape:
+        counts = np.arange(1, shown + 1)
+        return scatter(
+            np.column_stack([counts, pool.cumulative[:shown]]),
+            [pool.words[0], *[""] * (shown - 1)],
+            tones=["prediction" if kept else "muted" for kept in pool.kept[:shown]],
+            x=axis("number of words, likeliest first", ticks=[1, *counts[4::5]]),
+            y=axis(_kept(prompt, pool), limits=(0, 1.05), marks={math("p"): p}),
+        )
+
+    return row(*map(climb, prompts, pools))
 
 
 def drawn_sentences(sentences: Sequence[str], valid: Sequence[bool]) -> Shape:
-    """Sentences in two columns, ticked or crossed."""
+    """Sentences, ticked or crossed."""
     marked = [
         md(
             "{mark} {sentence}",
@@ -108,7 +156,7 @@ def drawn_sentences(sentences: Sequence[str], valid: Sequence[bool]) -> Shape:
         )
         for sentence, good in zip(sentences, valid, strict=True)
     ]
-    return panel(grid(zip(marked[::2], marked[1::2], strict=True), gap=("normal", "tight"), align="left"))
+    return panel(column(*marked, gap="snug", align="left"), "Sentences drawn")
 
 
 def fan(prompt: str, sentences: Sequence[str]) -> Shape:

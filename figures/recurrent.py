@@ -54,9 +54,9 @@ def unrolled(run: foundations.Translation) -> Shape:
 
 
 def judged(words: Sequence[str], truth: Sequence[str], tone: str = "prediction") -> list[Shape]:
-    """Tokens, of which the wrong ones are red and crossed."""
+    """Tokens, of which the wrong ones are solid red."""
     return [
-        token(word, tone=tone) if word == right else token(f"{word} ✗", tone="gradient", style="strong")
+        token(word, tone=tone) if word == right else token(word, tone="gradient", style="solid")
         for word, right in zip(words, truth, strict=False)
     ]
 
@@ -71,7 +71,7 @@ def fed_back(written: Sequence[str], truth: Sequence[str], *, forced: bool) -> S
     heads = ["writes", "", "reads"]
     drawn = grid(
         ([quiet(head) if head else None, *line] for head, line in zip(heads, lines, strict=True)),
-        gap=("normal", "normal"),
+        gap=("normal", "wide"),
         equal=True,
     ).pin(
         *(arrow(f"[2, {at + 1}]", f"[1, {at + 1}]") for at in steps),
@@ -93,13 +93,19 @@ def fed_back(written: Sequence[str], truth: Sequence[str], *, forced: bool) -> S
     return drawn if forced else drawn.pin(*loops)
 
 
-def squeezed(run: foundations.Translation, truth: Sequence[str]) -> Shape:
-    """A long sentence through the one context vector, over the right translation."""
+def squeezed(run: foundations.Translation, truth: Sequence[str], meanings: Sequence[str]) -> Shape:
+    """A long sentence through the one context vector, over what each written word means."""
     source = tokens(run.encoder.tokens).named("source")
     written = grid(
         [
             [quiet("written"), *judged(run.output, truth)],
-            [quiet("right"), *(text(word, tone="muted") for word in truth)],
+            [
+                quiet("meaning"),
+                *(
+                    text(meaning, tone="muted" if a == b else "gradient", bold=a != b)
+                    for meaning, a, b in zip(meanings, run.output, truth, strict=False)
+                ),
+            ],
         ],
         gap="tight",
     )
@@ -175,14 +181,14 @@ def derailed(alone: foundations.Translation, misled: foundations.Translation, st
     )
 
 
-def _states_over(words: Sequence[str], tone: str) -> Shape:
-    states = [token(math("h_{j}", j=at + 1), tone=tone, style="strong") for at in range(len(words))]
+def _states_over(words: Sequence[str]) -> Shape:
+    states = [token(math("h_{j}", j=at + 1), style="strong") for at in range(len(words))]
     return grid([states, map(token, words)], gap=("normal", "wide"), equal=True)
 
 
 def chain(words: Sequence[str]) -> Shape:
     """Each state reads one word and the state before it."""
-    return _states_over(words, "encoder").pin(
+    return _states_over(words).pin(
         *(arrow(f"[1, {at}]", f"[0, {at}]", tone="encoder") for at in range(len(words))),
         *(arrow(f"[0, {a}]", f"[0, {b}]", tone="encoder") for a, b in pairwise(range(len(words)))),
     )
@@ -191,6 +197,10 @@ def chain(words: Sequence[str]) -> Shape:
 def all_at_once(words: Sequence[str]) -> Shape:
     """Each state reads every word."""
     places = range(len(words))
-    return _states_over(words, "cross").pin(
-        *(ribbon(f"[1, {a}]", f"[0, {b}]", 0.15, leave="top", enter="bottom") for a in places for b in places)
+    return _states_over(words).pin(
+        *(
+            ribbon(f"[1, {a}]", f"[0, {b}]", 0.15, tone="encoder", leave="top", enter="bottom")
+            for a in places
+            for b in places
+        )
     )

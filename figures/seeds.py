@@ -22,6 +22,12 @@ def bar(value: float, limit: float, *, tone: str, digits: int = 2, short: bool =
     return drawn.described(f"A bar of {value:.{digits}f}")
 
 
+def pillar(value: float, limit: float, *, tone: str, digits: int = 2) -> Shape:
+    """One upright bar, for a cell of a grid."""
+    drawn = bars([value], limit=limit, tone=tone, digits=digits, chosen=None, short=True, upright=True)
+    return drawn.described(f"A bar of {value:.{digits}f}")
+
+
 def seed_range(scores: ArrayLike) -> Shape:
     values = np.asarray(scores)
     alike = f"{values.min():.2f}" == f"{values.max():.2f}"
@@ -41,6 +47,7 @@ def seed_dots(
     scores: Mapping[str, Sequence[ArrayLike]],
     label: str,
     legend: Mapping[str, Label] | None = None,
+    marks: Mapping[str, float] | None = None,
 ) -> Shape:
     """Shares from 0 to 1, with a dot for each seed. `scores` gives, for each tone, the seeds of each model.
 
@@ -62,5 +69,5 @@ def seed_dots(
         arrows=changes,
         legend=legend,
         x=across,
-        y=axis(label, percent=True, limits=(0, 1)),
+        y=axis(label, percent=True, limits=(0, 1), marks=marks),
     )

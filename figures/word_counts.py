@@ -60,7 +60,7 @@ def one_hot_table(words: int) -> Shape:
     """The corners of a whole vocabulary's one-hot vectors."""
     corners = matrix(np.eye(9), digits=0, tone="encoder", show=(6, 6)).named("table")
     return column(corners).pin(
-        brace("table", md("{words:,} numbers a word", words=words), "top"),
+        brace("table", md("{words:,} numbers per word", words=words), "top"),
         brace("table", md("{words:,}\\\nwords", words=words), "left"),
     )
 
@@ -89,7 +89,7 @@ def same_bag(bag: foundations.BagOfWords) -> Shape:
 
 def weighted_words(table: foundations.TfIdf) -> Shape:
     """The first document's words: each count, times its rarity among the documents."""
-    heads: list[Label | None] = [None, quiet("count, TF"), quiet("documents with it")]
+    heads: list[Label | None] = [None, quiet("count, TF"), quiet("in documents, DF")]
     lines = [[*heads, quiet("ln(N / DF)"), quiet("TF-IDF")]]
     for j in np.flatnonzero(table.counts[0]):
         lines.append(
@@ -119,7 +119,7 @@ def table_lookup(table: foundations.WordVectors, lookup: foundations.Lookup) -> 
         hot.caption("one-hot").named("hot").anchored(f"[{lookup.row}]"),
         "×",
         matrix(table.table).caption("embedding table").named("table").anchored(f"[{lookup.row}]"),
-        via("sum"),
+        "=",
         matrix(lookup.product, limit=limit).caption(md("the vector of **{word}**", word=lookup.word)),
         gap="snug",
     ).pin(outline(f"hot[{lookup.row}]"), outline(f"table[{lookup.row}]"))

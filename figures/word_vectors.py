@@ -1,6 +1,7 @@
 """How word vectors are learned, and what lies near them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from truedeck.draw import (
     Label,
     Shape,
     arrow,
+    axis,
     bars,
     box,
+    brace,
     column,
     flow,
     grid,
@@ -22,22 +25,65 @@ from truedeck.draw import (
     panel,
     ribbon,
     row,
+    scatter,
     span,
     text,
     token,
-    tokens,
     vector,
     via,
 )
 from truedeck.models import Array, foundations
 
 
-def nearest(
-    neighbours: Sequence[foundations.Neighbour], *, tone: str = "encoder", short: bool = True
-) -> Shape:
+def nearest(neighbours: Sequence[foundations.Neighbour], *, tone: str, chosen: int = 0) -> Shape:
     """Words by their cosine."""
     words, cosines = zip(*neighbours, strict=True)
-    return bars(cosines, words, tone=tone, limit=1, short=short)
+    return bars(cosines, words, tone=tone, limit=1, short=True, chosen=chosen)
+
+
+def likeness(models: Mapping[str, foundations.WordVectors], kinds: Sequence[Sequence[str]]) -> Shape:
+    """Under two models, the cosines of each kind's first word with the others. Its own kind is outlined."""
+    asked = [words[0] for words in kinds]
+    others = [word for words in kinds for word in words[1:]]
+    blocks = list(pairwise(np.cumsum([0, *(len(words) - 1 for words in kinds)])))
+    cosines = [[model.cosine(a, b) for b in others] for model in models.values() for a in asked]
+    table = matrix(cosines, rows=asked * 2, columns=others, digits=2, limit=1)
+    first, second = (text(name, bold=True) for name in models)
+    return table.pin(
+        *(outline(f"[{at}, {start}:{end}]") for at, (start, end) in enumerate(blocks * 2)),
+        brace(f"[0:{len(asked)}]", first, "right", tone="encoder"),
+        brace(f"[{len(asked)}:{len(cosines)}]", second, "right", tone="decoder"),
+    )
+
+
+def ranked(
+    neighbours: Sequence[foundations.Neighbour], wanted: str, title: Label, tone: str, low: float
+) -> Shape:
+    """Cosines from the highest down to `low`. The first word and the wanted one are named."""
+    # The wanted word is drawn last, so that it has the same marker in every chart.
+    places = sorted(enumerate(neighbours, 1), key=lambda place: place[1].word == wanted)
+    return scatter(
+        [(rank, each.cosine) for rank, each in places],
+        [each.word if rank == 1 or each.word == wanted else "" for rank, each in places],
+        tones=["prediction" if each.word == wanted else tone for _, each in places],
+        x=axis("rank, by cosine with king − man + woman", ticks=[1, *range(5, len(places) + 1, 5)]),
+        y=axis(title, limits=(low, 1)),
+    )
+
+
+def reach(words: Sequence[str], centre: str, size: int) -> Shape:
+    """A sentence with the window around one word."""
+    at = words.index(centre)
+    start, end = max(at - size, 0), min(at + size + 1, len(words))
+    strip = [
+        token(word, style="solid")
+        if i == at
+        else token(word)
+        if start <= i < end
+        else token(word, tone="muted", style="none")
+        for i, word in enumerate(words)
+    ]
+    return row(*strip, gap="hair")
 
 
 def two_tasks(words: Sequence[str], centre: int, reach: int) -> Shape:
@@ -133,15 +179,16 @@ def factorised(
     rows: Sequence[str], columns: Sequence[str], counts: Array, factors: tuple[Array, Array], fitted: Array
 ) -> Shape:
     """Counts, the two tables that are fitted to them, and the counts that those give back."""
-    limit, seen = max(counts.max(), fitted.max()), np.argwhere(counts > 0).tolist()
+    # Twice the largest value keeps every cell pale enough to read.
+    limit, seen = 2 * max(counts.max(), fitted.max()), np.argwhere(counts > 0).tolist()
 
     def table(values: Array, named: bool) -> Shape:
         bold = [(i, j) for i, j in seen]
         return matrix(values, rows=rows if named else None, columns=columns, digits=1, limit=limit, bold=bold)
 
     tables = column(
-        vector(factors[0], small=True).caption(md("rows, $w_i$"), "top"),
-        vector(factors[1], small=True).caption(md("columns, $c_j$")),
+        vector(factors[0], rows=rows, small=True).caption(md("word vectors $w_i$"), "top"),
+        vector(factors[1], rows=columns, small=True).caption(md("context vectors $c_j$")),
         gap="snug",
     )
     return flow(
@@ -150,7 +197,7 @@ def factorised(
         tables,
         table(fitted, False)
         .pin(*(outline(f"[{i}, {j}]") for i, j in seen))
-        .caption(math("exp(w_i dot c_j + b_i + b_j)")),
+        .caption(math("exp(w_i dot c_j + b_i + b'_j)")),
     )
 
 
@@ -181,33 +228,37 @@ def spelled(words: Sequence[tuple[str, foundations.Spelling, Sequence[foundation
         )
     heads = [
         None,
-        *map(quiet, ["pieces; dashed ones are unknown", "mean of the known", "nearest, by cosine"]),
+        *map(quiet, ["pieces; dashed ones are unknown", "mean of known pieces", "nearest, by cosine"]),
     ]
     return grid(
         [heads, *lines],
-        gap=("normal", "snug"),
+        gap="normal",
         align=("left", "left", "center", "right"),
         rules=range(1, len(lines) + 1),
     )
 
 
-def in_context(word: str, sentences: Sequence[foundations.InContext], tones: Sequence[str]) -> Shape:
-    """A word of two sentences, before and after the encoder. Vectors are drawn at length 1."""
-    before = [each.static[each.tokens.index(word)] for each in sentences]
-    after = [each[word] for each in sentences]
-    uses = []
-    for sentence, tone, *pair in zip(sentences, tones, before, after, strict=True):
-        colours = [tone if each == word else "muted" for each in sentence.tokens]
-        strip = tokens(sentence.tokens, tone=colours, current=sentence.tokens.index(word), equal=False)
-        static, contextual = (vector(each / np.linalg.norm(each), small=True) for each in pair)
-        change = flow(static.caption("row of the table"), contextual.caption("after the encoder"))
-        uses.append(column(strip, change, gap="snug"))
-    cosines = md(
-        "cosine of the two: **{before:.2f}** before, **{after:.2f}** after",
-        before=foundations.compare(*before).cosine,
-        after=foundations.compare(*after).cosine,
+def in_context(word: str, first: foundations.InContext, second: foundations.InContext) -> Shape:
+    """One row of the table forks into a vector for each of two sentences. Vectors are drawn at length 1."""
+
+    def cells(values: Array) -> Shape:
+        return vector(values / np.linalg.norm(values))
+
+    def use(sentence: foundations.InContext, name: str) -> Shape:
+        at = sentence.tokens.index(word)
+        before, after = sentence.tokens[:at], sentence.tokens[at + 1 :]
+        words = box(md("{before} **{word}** {after}", before=before, word=word, after=after), tone="encoder")
+        return flow(
+            words.named(f"{name} in"), via("encoder"), cells(sentence[word]).named(f"{name} out"), down=True
+        )
+
+    static = cells(first.static[first.tokens.index(word)])
+    static = static.caption(md("the table's one row for **{word}**", word=word), "top")
+    cosine = md("cosine **{cosine:.2f}**", cosine=foundations.compare(first[word], second[word]).cosine)
+    return column(static.named("row"), row(use(first, "first"), use(second, "second"), gap="wide")).pin(
+        *(arrow("row", end, route="curve", leave="bottom", enter="top") for end in ("first in", "second in")),
+        arrow("first out", "second out", cosine, dashed=True, head=False),
     )
-    return column(*uses, cosines)
 
 
 def sorted_out(
@@ -231,17 +282,15 @@ def sorted_out(
         for word in asked
     ]
     heads = [None, *(text(name, bold=True) for name in models)]
-    return grid(
-        zip(heads, *lines, strict=True), gap=("normal", "snug"), rules=range(1, len(heads)), equal=True
-    )
+    return grid(zip(heads, *lines, strict=True), gap="normal", rules=range(1, len(heads)), equal=True)
 
 
-def arithmetic(analogy: foundations.Analogy, answer: Array) -> Shape:
-    """a − b + c as rows of cells, over the vector of the word that comes first. All words are at length 1."""
+def arithmetic(analogy: foundations.Analogy) -> Shape:
+    """a − b + c as rows of cells. The three words are at length 1."""
     a, b, c = analogy.words
-    rows = (*analogy.vectors, analogy.result, answer / np.linalg.norm(answer))
-    names: tuple[Label, ...] = (a, f"− {b}", f"+ {c}", "result", text(analogy.ranked[0].word, bold=True))
+    names: tuple[Label, ...] = (a, f"− {b}", f"+ {c}", text("result", tone="prediction", bold=True))
     lines: list[list[Label]] = [
-        [name, vector(values, small=True)] for name, values in zip(names, rows, strict=True)
+        [name, vector(values, small=True)]
+        for name, values in zip(names, (*analogy.vectors, analogy.result), strict=True)
     ]
     return grid(lines, gap="tight", align=("right", "left"), rules=[3])

@@ -5,19 +5,15 @@ import numpy as np
 from figures import choices
 from truedeck import Control, Section, Slide
 from truedeck.draw import (
-    bars,
-    column,
-    flow,
     md,
-    via,
+    row,
 )
 
 from .experiments import decoding
 
 part = Section("Decoding", minutes=12, purpose="Turn probabilities into text, by search or by chance.")
-MODEL = "the Kneser-Ney trigram model of pets"
+MODEL = "the Kneser-Ney trigram model"
 PROMPTS = (decoding.SURE, decoding.UNSURE)
-SHOWN = 7
 
 
 @part.divider
@@ -26,7 +22,7 @@ def choosing_words(s: Slide) -> None:
     s.values(different=drawn.different, draws=decoding.DRAWS)
     s.figure(choices.fan(decoding.UNSURE, drawn.sentences[:5]))
     s.text("One model can write many texts. The rule for choosing decides which.")
-    s.measured("the first five sentences drawn from the trigram model of pets")
+    s.measured("the first five sentences drawn from the trigram model of sentences about pets")
     s.notes(
         question="Did the model change between these five sentences?",
         answer="No. Its probabilities are fixed, and only the random draws differ. They give {different} "
@@ -44,12 +40,12 @@ def greedy(s: Slide) -> None:
     )
     s.figure(choices.greedy_path(decoding.PROMPT, path, steps))
     s.text("The continuation has probability {a:.4f} × {b:.4f} × {c:.4f} = **{probability:.4f}**.")
-    s.measured(f"the four likeliest words at each step, under {MODEL}")
+    s.measured(f"the four likeliest words at each step, under {MODEL}; a wider ribbon is a likelier word")
     s.notes(
-        question="Do the best words add up to the best sentence?",
-        answer="Not always, and not here. “{first}” wins the first step, but many foods then share the "
+        question="Do the best words always make the best sentence?",
+        answer="No, and they do not here. “{first}” wins the first step, but many foods then share the "
         "probability, and the best of them gets only {b:.2f}. Greedy never goes back.",
-        cue="Take the top bar of each chart in turn. Linger on how flat the middle chart is.",
+        cue="Follow the amber ribbon. Linger on how alike the four ribbons from “{first}” are.",
     )
 
 
@@ -73,7 +69,7 @@ def beam(s: Slide) -> None:
 
 
 @part.slide(
-    "Temperature trades safety for variety",
+    "A higher temperature adds variety, and mistakes",
     control=Control("Temperature", decoding.TEMPERATURES, printed=[0.5, 2.0], slider=True),
 )
 def temperature(s: Slide, t: float) -> None:
@@ -85,26 +81,28 @@ def temperature(s: Slide, t: float) -> None:
         t=t, valid=drawn.share_valid, different=drawn.different, draws=decoding.DRAWS, prompt=decoding.PROMPT
     )
     s.values(word=pool.words[0], before=pool.original[0], after=pool.probabilities[0])
-    before, after = (
-        bars(chances, pool.words, top=3, tone=tone, limit=1, upright=True)
-        for chances, tone in ((pool.original, "muted"), (pool.probabilities, "prediction"))
+    sentences = choices.drawn_sentences(drawn.sentences[:9], drawn.valid[:9])
+    s.figure(
+        row(choices.tempered(pool, t, shown=7).heading(md("After “{prompt}”")), sentences, align="bottom")
     )
-    sentences = choices.drawn_sentences(drawn.sentences[:4], drawn.valid[:4])
-    s.figure(column(flow(before, via(md("logits ÷ {t}")), after), sentences, gap="snug"))
-    s.text("At $T = {t}$, {different} of {draws} sentences differ, and {valid:.1%} fit the grammar.")
-    s.measured("the word after “{prompt}”; then the first four sentences drawn from “the”, cut at 8 words")
+    s.text(
+        "At $T = {t}$, {draws} draws give {different} different sentences, and {valid:.1%} fit the grammar."
+    )
+    s.measured(
+        "logits are logs of the model's probabilities, rounded; the first nine draws from “the”, cut at 8 words"
+    )
     if t <= 1:
         s.notes(
             question="Can a low temperature change which word is likeliest?",
-            answer="No. Dividing every logit by the same positive number keeps their order. “{word}” goes from "
-            "{before:.2f} to {after:.2f}, and as the temperature nears 0, sampling turns into greedy decoding.",
-            cue="Compare the two bars of “{word}”, read the sentences, then move the slider both ways.",
+            answer="No. Dividing every logit by the same positive number keeps their order. “{word}” stays first, "
+            "with {after:.2f}, and as the temperature nears 0, sampling turns into greedy decoding.",
+            cue="Follow “{word}” from its logit to its bar, read the sentences, then move the slider both ways.",
         )
     else:
         s.notes(
             question="Does a high temperature give the model new ideas?",
             answer="No, it gives more chances to words that the model thinks unlikely. “{word}” drops from "
-            "{before:.2f} to {after:.2f}, the long tail swells, and only {valid:.1%} of sentences fit the grammar.",
+            "{before:.2f} to {after:.2f}, the long tail swells, and {valid:.1%} of sentences fit the grammar.",
             cue="Point at the bar for all the other words, then read a crossed sentence aloud.",
         )
 
@@ -116,31 +114,33 @@ def top_k(s: Slide, k: int) -> None:
     sure, unsure = pools = [decoding.pool(prompt, k=k) for prompt in PROMPTS]
     s.claim(sure.size == unsure.size == k, "both pools have k words")
     s.values(k=k, sure=sure.cumulative[k - 1], unsure=unsure.cumulative[k - 1])
-    s.figure(choices.cut_pools(PROMPTS, pools, SHOWN), hold="pool")
-    s.text("With $k = {k}$, the left pool holds {sure:.0%} of the probability, and the right {unsure:.0%}.")
-    s.measured(f"the likeliest words under {MODEL}, rounded; one is drawn from those kept")
+    s.figure(choices.first_few(PROMPTS, pools, shown=max(decoding.KS)))
+    s.text("The same $k = {k}$ keeps {sure:.0%} of the probability above, and only {unsure:.0%} below.")
+    s.measured(f"the likeliest next words under {MODEL}, rounded; each row has its own scale")
     s.notes(
         question="Is there one k that suits both of these prompts?",
-        answer="No. After “drinks”, only two words make sense, so a larger k admits nonsense. After “the”, many "
+        answer="No. After “drinks”, only two words make sense, so any k above 2 admits nonsense. After “the”, many "
         "do, and k = {k} keeps just {unsure:.0%} of the probability.",
-        cue="Read the kept words on each side. Slide k down to 2 for the left, then up for the right.",
+        cue="Read the braced words in each row. Slide k to 2 for the upper row, then to 10 for the lower.",
     )
 
 
 @part.slide(
-    "Top-p lets the model's confidence size the pool",
+    "Top-p keeps more words when the model is unsure",
     control=Control("p", decoding.PS, printed=[0.9], slider=True),
 )
 def top_p(s: Slide, p: float) -> None:
     sure, unsure = pools = [decoding.pool(prompt, p=p) for prompt in PROMPTS]
     s.claim(sure.size < unsure.size, "the surer prompt has the smaller pool")
     s.values(p=p, few=sure.size, many=unsure.size, held=sure.cumulative[sure.size - 1])
-    s.figure(choices.cut_pools(PROMPTS, pools, SHOWN), hold="pool")
-    s.text("Keep the fewest words that reach $p = {p}$: {few} on the left, {many} on the right.")
-    s.measured(f"the likeliest words under {MODEL}, rounded; one is drawn from those kept")
+    s.figure(choices.running_totals(PROMPTS, pools, p, shown=28))
+    s.text(
+        "[Keep](prediction) words until their total reaches $p = {p}$. That takes {few} on the left and {many} on the right."
+    )
+    s.measured(f"running totals of the next word's probabilities, under {MODEL}")
     s.notes(
         question="Does top-p keep the words whose probability exceeds p?",
         answer="No, p is a running total. Add words from the likeliest down until they reach {p}. On the "
         "left the total is then {held:.2f}, and the kept words are rescaled to add up to 1.",
-        cue="Go down the left totals until one passes p. Then show how much further the right must go.",
+        cue="Climb the left dots until one reaches the line. Then show how long the climb is on the right.",
     )

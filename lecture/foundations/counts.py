@@ -67,7 +67,7 @@ def one_hot_size(s: Slide) -> None:
     chart = bars(millions, ["one-hot", "dense"], digits=0, tone="encoder", short=True)
     s.figure(row(word_counts.one_hot_table(size.words), chart.heading("Millions of numbers"), gap="wide"))
     s.text(
-        "The table is {zeros:.3%} zeros. A dense one, of {width} numbers a word, is {ratio} times smaller."
+        "The table is {zeros:.3%} zeros. A dense one, of {width} numbers per word, is {ratio} times smaller."
     )
     s.worked("{words:,} words, stored in full")
     s.notes(
@@ -118,7 +118,7 @@ def tf_idf(s: Slide) -> None:
     s.values(count=table.counts[0, the], weight=table.weights[0, rare], documents=len(table.documents))
     s.figure(word_counts.weighted_words(table))
     s.text(
-        "In document 1, **the** is commonest and weighs 0. [mitochondria](prediction) weighs {weight:.2f}."
+        "In document 1, **the** is commonest but weighs 0, while [mitochondria](prediction) weighs {weight:.2f}."
     )
     s.worked("N is {documents} documents, and DF is how many of them have the word; logarithms are rounded")
     s.notes(
@@ -135,17 +135,17 @@ def cosine(s: Slide) -> None:
     s.claim(longer.cosine > other.cosine, "cosine prefers the repeated text")
     s.claim(longer.distance > other.distance, "distance prefers the other text")
     s.values(cosine=longer.cosine, far=longer.distance, near=other.distance)
-    names, tones = ["A", "B", "C"], ["encoder", "cross", "decoder"]
+    first, _, third = (" ".join(each) for each in bag.documents)
     pairs = ["A and B", "A and C"]
     cosines = bars([longer.cosine, other.cosine], pairs, tone="cross", short=True)
     distances = bars([longer.distance, other.distance], pairs, tone="decoder", chosen=1, short=True)
     arrows = scatter(
         [(0, 0), *bag.counts],
-        ["", *names],
-        tones=["muted", *tones],
-        arrows=[(0, name) for name in names],
+        ["", f"A: {first}", "B: A, three times", f"C: {third}"],
+        tones=["muted", "encoder", "cross", "decoder"],
+        arrows=[(0, 1), (0, 2), (0, 3)],
         equal=True,
-        x="count of “cat”",
+        x=axis("count of “cat”", ticks=range(bag.counts[:, 0].max() + 1)),
         y=axis("count of “dog”", ticks=range(bag.counts[:, 1].max() + 1)),
     )
     charts = column(
@@ -154,7 +154,7 @@ def cosine(s: Slide) -> None:
         align="left",
     )
     s.figure(row(arrows, charts))
-    s.text("B is text A three times over. Its cosine with A is {cosine:.2f}, yet it lies furthest away.")
+    s.text("B only repeats A, so their cosine is {cosine:.2f}. By distance, C would be the closer text.")
     s.worked("three texts over a vocabulary of two words; each chart marks the pair that it finds closer")
     s.notes(
         question="Does a cosine of 1 mean that two vectors are equal?",

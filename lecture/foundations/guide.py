@@ -10,7 +10,7 @@ OPTIONAL = {
     "one-hot-size": "Say the size aloud on the frame before.",
     "embedding-bag": "Needed only by those who will use it in PyTorch.",
     "rare-words": "Do not claim in its place that skip-gram wins.",
-    "word-map": "The lists of neighbours make the same point.",
+    "word-map": "The tables of cosines make the same point.",
     "glove": "Name GloVe as the method that fits counts.",
     "glove-analogy": "Goes with the frame before.",
     "fasttext": "Name FastText as the method that reads spelling.",

@@ -1,5 +1,7 @@
 """Predicting words: n-grams by counting, the neural n-gram, and perplexity."""
 
+import string
+
 import numpy as np
 
 from figures import next_word
@@ -8,10 +10,12 @@ from figures.word_counts import quiet
 from truedeck import Section, Slide
 from truedeck.draw import (
     Label,
+    Shape,
     bars,
     column,
     flow,
     grid,
+    math,
     md,
     number,
     row,
@@ -57,7 +61,7 @@ def ngram_counts(s: Slide) -> None:
         question="Would an earlier word, such as “barking”, change this prediction?",
         answer="No. A bigram model sees one word back, so cat stays at {chance:.2f}. That is the Markov "
         "assumption: only the last n − 1 words matter. It is false, but it makes counting possible.",
-        cue="Count the amber words with the class, check the purple bars, then divide.",
+        cue="Count the amber words with the class, check the counts, then divide by the number of purple words.",
     )
 
 
@@ -68,36 +72,29 @@ def smoothing(s: Slide) -> None:
     s.claim(plain["cat"] == 0 < min(add_one["cat"], kneser_ney["cat"]), "smoothing removes the zero")
     s.claim(kneser_ney["cat"] > kneser_ney["the"], "Kneser-Ney prefers cat to the")
     s.values(add_one=add_one["cat"], kneser_ney=kneser_ney["cat"], the=kneser_ney["the"])
-    recipes = ("what followed “dark”", "add 1 to every count", "favour versatile words")
-    heads = [
-        column(text(NAMES[name], bold=True), quiet(recipe), gap="none", align="left")
-        for name, recipe in zip(rows, recipes, strict=True)
-    ]
-    lines = [
-        [
-            text(word, bold=word == "cat", tone="prediction" if word == "cat" else None),
-            *(
-                bar(after[word], 1, tone="prediction" if word == "cat" else "muted", short=True)
-                for after in rows.values()
-            ),
-        ]
-        for word in plain.words
-    ]
-    s.figure(
-        grid(
-            [[None, *heads], *lines],
-            gap=("wide", "tight"),
-            align=("right", "left", "left", "left"),
-            rules=[1],
-        )
+    bigrams = language.tiny("kneser-ney")
+    followed = bigrams.continuations()
+    s.values(seen=plain.counts.sum(), words=len(plain.words), discount=bigrams.discount)
+    s.values(followed=followed[plain.words.index("cat")], pairs=followed.sum())
+    s.claim(
+        np.isclose(kneser_ney["cat"], bigrams.discount * followed[plain.words.index("cat")] / followed.sum()),
+        "the working is right",
     )
-    s.text("“dark cat” never occurred. Smoothing takes from **dog** to give to every other word.")
-    s.worked("the word after “dark”, in the same five sentences; probabilities are rounded")
+    workings = ("0 / {seen}", "(0 + 1) / ({seen} + {words})", "{discount} times {followed} / {pairs}")
+    lines = [
+        (text(NAMES[name], bold=True), after, math("display(" + working + ")"))
+        for (name, after), working in zip(rows.items(), workings, strict=True)
+    ]
+    s.figure(next_word.smoothed("dark", lines, "cat"))
+    s.text("Only **dog** ever followed **dark**. Smoothing takes from it and gives to every other word.")
+    s.worked(
+        "the word after “dark”, rounded; Kneser-Ney shares out {discount}, and “cat” ends {followed} of {pairs} distinct pairs"
+    )
     s.notes(
         question="Why does Kneser-Ney rank “cat” above the commoner “the”?",
         answer="It asks how many different words each one has followed. “The” only ever opens a sentence, and "
         "gets {the:.2f}. “Cat” has followed two different words, and gets {kneser_ney:.2f}. Add-one gives both {add_one:.2f}.",
-        cue="Follow the row for “cat” across the charts, then the row for “dog”, then the top row.",
+        cue="Go down the column for “dog”, then that for “cat” with its working. Compare “cat” and “the” in the last row.",
     )
 
 
@@ -107,7 +104,7 @@ def table_growth(s: Slide) -> None:
     s.claim(np.all(np.diff([each.unseen for each in sizes]) > 0), "zeros grow with n")
     s.values(words=sizes[0].words, cells=sizes[-1].cells, filled=sizes[-1].filled, unseen=sizes[-1].unseen)
     sentence = ["the", "black", "cat", "drinks", "milk"]
-    heads = map(quiet, ("n", "one n-gram", "cells", "not zero", "test words given 0, in %"))
+    heads = map(quiet, ("n", "one n-gram", "cells", "filled", "% of test words unseen"))
     lines = [
         [
             number(each.n, 0, bold=True),
@@ -141,11 +138,11 @@ def neural_ngram(s: Slide) -> None:
     model = language.neural()
     s.claim(model.vectors.neighbours("dark")[0].word == "black", "dark is nearest to black")
     s.values(chance=model.after_dark["cat"], cosine=model.vectors.cosine("dark", "black"))
-    s.figure(next_word.neural_step(model.after_dark, "cat", shown=5))
+    s.figure(next_word.neural_step(model.after_dark, "cat", shown=5, twin=("black", model.vectors["black"])))
     s.text(
-        "It never saw “dark cat”, yet gives [cat](prediction) {chance:.2f}: **dark** has a vector like **black**."
+        "It never saw “dark cat”, yet [cat](prediction) gets {chance:.2f}, as **dark** has nearly the vector of **black**."
     )
-    s.measured("a neural trigram model; seed 0, which is the most generous to “cat” of five")
+    s.measured("a neural trigram model; seed 0, the best of five for “cat”")
     s.claim(model.probes[:, 1].argmax() == 0, "seed 0 is the most generous")
     s.notes(
         question="Why concatenate the two embeddings instead of averaging them?",
@@ -164,26 +161,21 @@ def dark_cat(s: Slide) -> None:
     s.claim(np.all(seeds[:, 1] > 5 * seeds[:, 2]), "every seed prefers the cat")
     s.claim(np.all(seeds[:, 1] < seeds[:, 0]), "the unseen pair stays below the seen one")
     s.values(low=seeds[:, 1].min(), high=seeds[:, 1].max(), fish=seeds[:, 2].max())
-    kinds = ("seen in training", "unseen, but allowed", "not in the grammar")
-    heads = [
-        column(md("{prefix} **{word}**", prefix=prefix, word=word), quiet(kind), gap="none", align="left")
-        for (prefix, word), kind in zip(language.PROBES, kinds, strict=True)
-    ]
-    models = [(NAMES[name], counted[name], "muted") for name in language.SMOOTHINGS]
-    models += [(f"Neural, seed {seed}", chances, "prediction") for seed, chances in enumerate(seeds)]
-    limit = max(chances.max() for _, chances, _ in models)
-    lines: list[list[Label]] = [
-        [name, *(bar(p, limit, tone=tone, digits=3, short=True) for p in chances)]
-        for name, chances, tone in models
-    ]
-    s.figure(grid([[None, *heads], *lines], gap=("wide", "tight"), align="left", rules=[1, 4]))
-    s.text("Smoothing lifts both alike. The neural model gives the cat {low:.2f} to {high:.2f}, by seed.")
-    s.measured("the probability of the bold word under trigram models of the same sentences")
+    models = {NAMES[name]: counted[name] for name in language.SMOOTHINGS} | {
+        NAMES["neural"]: seeds.mean(axis=0)
+    }
+    s.figure(next_word.probed(models, language.PROBES, ("muted", "prediction", "gradient")))
+    s.text(
+        "Neither pair was in training, but the grammar allows [dark cat](prediction) and forbids [dark fish](gradient)."
+    )
+    s.measured(
+        "the bold word's probability; neural is the mean of five seeds, which give dark cat {low:.2f} to {high:.2f}"
+    )
     s.notes(
         question="Does smoothing carry “black cat” over to “dark cat”?",
         answer="No. To a count, black and dark are unrelated, so a dark cat gets no more than a dark fish. "
         "The neural model's lowest value for the cat is {low:.3f}, and its highest for the fish {fish:.3f}.",
-        cue="Compare the last two columns in the grey rows, then in the amber ones. Seed 0 is the outlier.",
+        cue="Compare the amber and red bars in each panel, from left to right. The grey bar is a pair that training had.",
     )
 
 
@@ -192,7 +184,7 @@ def ten_choices(s: Slide) -> None:
     score = language.ten_choices()
     s.claim(np.isclose(score.value, 10), "ten even choices give perplexity 10")
     s.values(value=score.value, surprise=score.cross_entropy)
-    s.figure(next_word.surprise(score))
+    s.figure(next_word.surprise(score, among=tuple(string.digits)))
     s.text("Guess evenly among ten digits, and the perplexity is exactly {value:.0f}.")
     s.worked("a model that gives every digit the same probability")
     s.notes(
@@ -218,7 +210,7 @@ def perplexity(s: Slide) -> None:
     )
 
 
-@part.slide("On one test set, the neural model is least perplexed")
+@part.slide("On one test set, the neural model has the lowest perplexity")
 def perplexities(s: Slide) -> None:
     scores = language.perplexities()
     neural, plain = np.array([test.value for test in language.neural().tests]), scores["trigram"]
@@ -236,7 +228,7 @@ def perplexities(s: Slide) -> None:
     infinite = md("**∞**: {zeros} of {tokens} tokens get probability 0", tone="gradient")
     lines = [
         [text("Trigram, unsmoothed"), infinite],
-        *([text(label), bar(scores[name].value, limit, tone="decoder")] for name, label in names.items()),
+        *([text(label), bar(scores[name].value, limit, tone="muted")] for name, label in names.items()),
         [
             column(text("Neural trigram", bold=True), seed_range(neural), gap="hair", align="right"),
             bar(neural.mean(), limit, tone="prediction"),
@@ -253,35 +245,31 @@ def perplexities(s: Slide) -> None:
     )
 
 
-@part.slide("Perplexities compare only under one tokenizer")
+@part.slide("Compare perplexities only with the same tokenizer")
 def tokenizers(s: Slide) -> None:
     words, characters = (results := language.tokenizers()).values()
     s.claim(characters.per_token < words.per_token, "characters look better by token")
     s.claim(characters.per_word > words.per_word, "and are worse by word")
     s.values(by_token=characters.per_token, by_word=characters.per_word, words=words.per_word)
     s.values(many=characters.tokens, few=words.tokens)
-    limit = max(each.example.surprises.max() for each in results.values())
-    cuts = [
-        [text(name, tone=tone, bold=True), next_word.cut_up(each.example, tone, limit)]
-        for (name, each), tone in zip(results.items(), ("encoder", "decoder"), strict=True)
-    ]
-    charts = [
-        bars(
-            values,
-            results,
-            tone="prediction",
-            chosen=int(np.argmin(values)),
-            limit=characters.per_word,
-            short=True,
-        ).heading(name)
-        for name, values in (
-            ("Perplexity per token", [words.per_token, characters.per_token]),
-            ("Perplexity per word", [words.per_word, characters.per_word]),
-        )
-    ]
-    s.figure(column(grid(cuts, gap="snug", align=("right", "left")), row(*charts, gap="wide")))
-    s.text("Many easy characters pull the perplexity down to {by_token:.2f}. Per word, that model loses.")
-    s.measured("Kneser-Ney trigrams; above, each token's surprise in one sentence; below, the whole test set")
+    tones = ("encoder", "decoder")
+
+    def scores(name: str, *values: float) -> Shape:
+        lines: list[list[Label]] = [
+            [text(model, tone=tone), bar(value, characters.per_word, tone=tone, short=True)]
+            for model, tone, value in zip(results, tones, values, strict=True)
+        ]
+        return grid(lines, gap=("snug", "tight"), align=("right", "left")).heading(name)
+
+    per_token = scores("Perplexity per token", words.per_token, characters.per_token)
+    per_word = scores("Perplexity per word", words.per_word, characters.per_word)
+    s.figure(
+        column(next_word.cut_up(words.example, characters.example), row(per_token, per_word, gap="wide"))
+    )
+    s.text("Easy letters make this character model look better. Per word, it is far worse.")
+    s.measured(
+        "Kneser-Ney models that see two tokens back; above, each token's surprise in one sentence; below, the whole test set"
+    )
     s.notes(
         question="A paper reports half your perplexity. Is its model better?",
         answer="You cannot tell yet. The character model spreads its surprise over {many:,} tokens, and the word "

@@ -12,6 +12,7 @@ from truedeck.draw import (
     grid,
     matrix,
     md,
+    pad,
     panel,
     row,
     text,
@@ -26,7 +27,7 @@ part = Section(
 )
 
 
-@part.slide("Each idea mends a fault of the one before")
+@part.slide("Each idea fixes a weakness of the one before")
 def recap(s: Slide) -> None:
     animals = ("cat", "dog", "rice")
     run, after = sequences.aligner().short, language.neural().after_dark.top(3)
@@ -46,13 +47,13 @@ def recap(s: Slide) -> None:
         ),
         (
             "Predict",
-            "decoder",
-            bars(after.probabilities, after.words, tone="decoder", short=True, upright=True),
+            "prediction",
+            bars(after.probabilities, after.words, tone="prediction", short=True, upright=True),
             "Order, but only a few words back",
         ),
         (
             "Encode",
-            "decoder",
+            "encoder",
             vector(sequences.translator(False, 0).short.context.reshape(4, -1)),
             "Any length, but through one vector",
         ),
@@ -66,7 +67,10 @@ def recap(s: Slide) -> None:
     s.figure(
         grid(
             [
-                [text(name, tone=tone, bold=True, size="large") for name, tone, _, _ in stages],
+                [
+                    pad(text(name, tone=tone, bold=True, size="large"), "tight", "none")
+                    for name, tone, _, _ in stages
+                ],
                 [picture for _, _, picture, _ in stages],
                 [md(verdict, wrap=0.15, align="center") for *_, verdict in stages],
             ],
@@ -91,19 +95,22 @@ def closing_questions(s: Slide) -> None:
         order=s.ref("word-order"), tokenizers=s.ref("tokenizers"), top_p=s.ref("top-p"), p=0.9, size=pool.size
     )
     asked = (
-        ("Do their mean embeddings differ?", column(*(tokens(each) for each in bag.documents), gap="snug")),
+        (
+            "Do their mean embeddings differ?",
+            column(*(tokens(each) for each in bag.documents), gap="snug"),
+        ),
         (
             "Two perplexities: which model wins?",
             bars(
                 [each.per_token for each in scores.values()],
                 ["A", "B"],
-                tone="decoder",
+                tone="muted",
                 chosen=None,
                 upright=True,
             ),
         ),
         (
-            "How many words does $p = {p}$ keep?",
+            "Top-p at {p} keeps how many words?",
             bars(pool.original, pool.words, top=2, tone="prediction", chosen=None, short=True),
         ),
     )
@@ -126,8 +133,8 @@ def next_lecture(s: Slide) -> None:
     source = sequences.SHORT.split()
     s.figure(
         row(
-            panel(recurrent.chain(source), "Today: one step after another", tone="encoder"),
-            panel(recurrent.all_at_once(source), "Next: every word reads every word", tone="cross"),
+            panel(recurrent.chain(source), "Today: one step after another"),
+            panel(recurrent.all_at_once(source), "Next: every word reads every word", tone="encoder"),
         )
     )
     s.text("That is the transformer, and the subject of **From Attention to Applications**.")

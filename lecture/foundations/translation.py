@@ -17,6 +17,7 @@ from truedeck.draw import (
     panel,
     row,
     series,
+    token,
     tokens,
 )
 from truedeck.models import foundations
@@ -40,7 +41,10 @@ def sequence_to_sequence(s: Slide) -> None:
     s.values(source=len(run.encoder.tokens), target=len(run.output) - 1)
     source, target = (
         tokens(run.encoder.tokens, equal=False),
-        tokens(run.output[:-1], tone="decoder", equal=False),
+        row(
+            *(token(word, tone="prediction").caption(corpora.meaning(word)) for word in run.output[:-1]),
+            gap="tight",
+        ),
     )
     s.figure(flow(source, recurrent.state(run.context), target))
     s.text("Read one sentence to the end, then write another.")
@@ -49,7 +53,7 @@ def sequence_to_sequence(s: Slide) -> None:
         question="Why not translate each word where it stands?",
         answer="Because length and order both change. Here {source} English words become {target} Hindi words, "
         "and the verb moves behind its object.",
-        cue="Gloss the Hindi in order: Priya, cold, milk, buys, and a helping verb.",
+        cue="Read the English under each Hindi word, and find where “buys” went. The last word is a helping verb.",
     )
 
 
@@ -81,7 +85,7 @@ def teacher_forcing(s: Slide) -> None:
         )
     )
     s.text("In training, the answer key repairs each slip. In use, there is no answer key.")
-    s.schematic("a decoder that should write a b c d, and slips at its second letter")
+    s.schematic("a decoder that should write a b c d, and slips at its second letter; solid red is wrong")
     s.notes(
         question="Does teacher forcing show the decoder the token to predict?",
         answer="No, only the one before it. The third step reads the true b and must still predict c. The "
@@ -114,9 +118,12 @@ def learning_curves(s: Slide) -> None:
             ),
         )
     )
-    s.text("After {step} steps it has {forced:.0%} right, against {free:.0%}. By the end, the seeds overlap.")
+    s.text(
+        "At step {step}, [forced](cross) gets {forced:.0%} right and [free](prediction) {free:.0%}. "
+        "By the end, their seeds overlap."
+    )
     s.measured(
-        "runs of the alphabet, as in “5 from c”; mean and range of {seeds} seeds; no answer key in the test"
+        "the task turns “5 from c” into c d e f g; mean and range of {seeds} seeds; no answer key in the test"
     )
     s.notes(
         question="Does the lower training loss prove that teacher forcing is better?",
@@ -154,12 +161,12 @@ def scheduled_sampling(s: Slide) -> None:
     s.claim(scheduled.mean() < runs[1].undisturbed.mean() / 2, "most later letters are still wrong")
     s.claim(abs(scheduled.mean() - forced.mean()) < forced.std(), "the gain is within the spread of seeds")
     s.values(forced=forced.mean(), scheduled=scheduled.mean())
-    names = ["teacher forcing: true letters", "scheduled: true, then its own", "free running: its own"]
+    names = list(sequences.FEEDINGS)
     alone = [run.undisturbed.mean(axis=1) for run in runs]
     legend = {"cross": "left alone", "gradient": "after an error"}
     s.figure(seed_dots(names, {"cross": alone, "gradient": scores}, "later letters right", legend))
     s.text(
-        "Phasing in its own output leaves {scheduled:.0%} right after an error; teacher forcing leaves {forced:.0%}."
+        "Phasing out the answer key leaves {scheduled:.0%} right after an error. Keeping it leaves {forced:.0%}."
     )
     s.measured(
         "three ways to feed the decoder in training; letters 3 to 6 of held-out runs; an arrow for each seed"
@@ -172,7 +179,7 @@ def scheduled_sampling(s: Slide) -> None:
     )
 
 
-@part.slide("Twice the sentence must fit in the same vector")
+@part.slide("A longer sentence must fit in the same vector")
 def one_vector(s: Slide) -> None:
     run, truth = sequences.translator(False, 0).long, right_answer(sequences.LONG)
     wrong = [at for at, (a, b) in enumerate(zip(run.output, truth, strict=True)) if a != b]
@@ -180,15 +187,21 @@ def one_vector(s: Slide) -> None:
     s.claim([truth[at] for at in wrong] == ["चाय", "बेचता"], "tea and sells are lost")
     usual = sequences.translator(False, 0).tokens_right[1]
     s.claim(1 - len(wrong) / len(truth) > usual, "this sentence fares better than the average")
-    s.values(size=len(run.context), written=[run.output[at] for at in wrong])
-    s.figure(recurrent.squeezed(run, truth[:-1]))
-    s.text("The first clause survives. In the second, **tea** and **sells** come out as other words.")
+    s.values(
+        size=len(run.context),
+        tea=corpora.meaning(run.output[wrong[0]]),
+        sells=corpora.meaning(run.output[wrong[1]]),
+    )
+    s.figure(recurrent.squeezed(run, truth[:-1], [corpora.meaning(word) for word in run.output[:-1]]))
+    s.text(
+        "The first clause survives. In the second, **tea** becomes [{tea}](gradient) and **sells** becomes [{sells}](gradient)."
+    )
     s.measured("the translator without attention, seed 0; this held-out sentence fares better than average")
     s.notes(
         question="The output is fluent Hindi. Does that make it right?",
         answer="No. The decoder knows the pattern of a clause, so it fills each slot with a plausible word, "
-        "here {written}. Which word the English had must come through {size} numbers.",
-        cue="Follow the ribbons in and out, then compare the crossed words with those below them.",
+        "here “{tea}” and “{sells}”. The actual English words must come through {size} numbers.",
+        cue="Follow the ribbons in and out, then compare the meanings of the red words with the English.",
     )
 
 
@@ -213,7 +226,7 @@ def bottleneck(s: Slide) -> None:
     s.values(plain=plain.tokens_right[:, -1].mean(), attending=attending.tokens_right[:, -1].mean())
     s.figure(against_length(plain, attending, "English words", plain.lengths))
     s.text(
-        "After equal, short training, it gets {plain:.0%} right at {length} words. Attention gets {attending:.0%}."
+        "After equal, short training, one vector gets {plain:.0%} right at {length} words, and attention {attending:.0%}."
     )
     s.measured("held-out synthetic translations; mean and range of {seeds} seeds")
     s.notes(
@@ -236,7 +249,7 @@ def attention_step(s: Slide) -> None:
     s.text(
         "Score, softmax, mix: **cold** gets {most:.2f} of the weight, and the decoder writes [{word}](prediction)."
     )
-    s.measured("a GRU translator with dot-product attention, writing its second word")
+    s.measured("a GRU translator with dot-product attention and a larger vocabulary, writing its second word")
     s.notes(
         question="Is the context now larger than the single vector was?",
         answer="No, it has the same size. What changed is that it is mixed again at every step, from all the "
@@ -265,9 +278,7 @@ def alignment(s: Slide) -> None:
     s.text(
         "Hindi puts the verb after its object, so attention skips each verb and [goes back](prediction) for it."
     )
-    s.measured(
-        "one column of rounded weights for each word written; this translator has twice the vocabulary"
-    )
+    s.measured("one column of rounded weights for each word written; the translator of the previous frame")
     s.notes(
         question="Where did the labels for this alignment come from?",
         answer="There were none. Training rewarded only the right next word. Putting {buys:.2f} on “buys” and "

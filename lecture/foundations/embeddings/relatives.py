@@ -3,23 +3,17 @@
 import numpy as np
 
 from figures import word_vectors
-from figures.seeds import bar, seed_range
 from truedeck import Slide
 from truedeck.draw import (
-    axis,
-    column,
-    grid,
     md,
     row,
-    scatter,
-    text,
 )
 
 from ..experiments import words
 from .word2vec import part
 
 
-@part.slide("GloVe fits two tables to a table of counts")
+@part.slide("GloVe fits vectors to a table of co-occurrence counts")
 def glove(s: Slide) -> None:
     found = words.glove()
     # "the" is so common that it would wash out the shading of the rest.
@@ -31,7 +25,7 @@ def glove(s: Slide) -> None:
     factors = found.word_factor, found.context_factor[1:]
     s.figure(word_vectors.factorised(found.rows, columns, counts, factors, fitted))
     s.text(
-        "The [outlined](prediction) cells are fitted. Zeros are skipped, so nothing holds the others down."
+        "The [counted cells](prediction) come back roughly right. Zeros are not fitted, so they do not come back."
     )
     s.measured("part of the kingdom's co-occurrence table, window 2; a word two places away counts ½")
     s.notes(
@@ -49,43 +43,31 @@ def glove_analogy(s: Slide) -> None:
     empty = 1 - len(found.model.cooccurrence.counts) / len(found.model.words) ** 2
     s.values(wins=found.queen_first, seeds=len(found.own_kind), empty=empty)
     s.values(narrow=found.model.table.shape[1], wide=words.WIDTH)
-    models = (
-        (
-            "Skip-gram",
-            "decoder",
-            runs[0],
-            np.array([words.own_kind(run) for run in runs]),
-            words.geometry().queen_first,
-        ),
-        ("GloVe", "cross", found.model, found.own_kind, found.queen_first),
+    skip_gram, glove = (
+        model.analogy("king", "man", "woman", len(model.words)).ranked for model in (runs[0], found.model)
     )
-    columns = [
-        [
-            text(name, tone=tone, bold=True),
-            word_vectors.nearest(model.analogy("king", "man", "woman", 4).ranked, tone=tone),
-            md("**{wins}** of {seeds} seeds", wins=wins, seeds=len(kinds)),
-            column(bar(kinds.mean(), 1, tone=tone, short=True), seed_range(kinds), gap="hair"),
-        ]
-        for name, tone, model, kinds, wins in models
-    ]
-    heads = [None, "king − man + woman", "queen comes first", "neighbours of the same kind"]
-    s.figure(
-        grid(
-            zip(heads, *columns, strict=True),
-            gap=("wide", "snug"),
-            align=("right", "center", "center"),
-            rules=[1, 2, 3],
+    rank = 1 + [each.word for each in glove].index("queen")
+    shown = max(rank, 15)
+    low = min(skip_gram[shown].cosine, glove[shown].cosine)
+    s.values(rank=rank)
+    title = "**{name}**: queen first on {wins} of {seeds} seeds"
+    charts = (
+        word_vectors.ranked(ranking[:shown], "queen", md(title, name=name, wins=wins, seeds=seeds), tone, low)
+        for name, tone, ranking, wins, seeds in (
+            ("Skip-gram", "decoder", skip_gram, words.geometry().queen_first, len(runs)),
+            ("GloVe", "cross", glove, found.queen_first, len(found.own_kind)),
         )
     )
-    s.text("Here {empty:.0%} of the count table is zeros, and GloVe learns nothing from those cells.")
-    s.measured(
-        "the same corpus and window; GloVe has {narrow} numbers a word and skip-gram {wide}; rankings of seed 0"
+    s.figure(row(*charts))
+    s.text(
+        "GloVe puts [queen](prediction) at rank {rank}. It skips the empty cells, which are {empty:.0%} of its table."
     )
+    s.measured("the same corpus and window, seed 0; GloVe has {narrow} numbers per word and skip-gram {wide}")
     s.notes(
         question="Should we conclude that GloVe is the weaker method?",
         answer="No. It fails on all {seeds} seeds here, but it was made for billions of words, and our version "
         "also has narrower vectors. The skipped zeros are a likely cause, which this run does not isolate.",
-        cue="Look for “queen” in each ranking, then read the two rows that cover every seed.",
+        cue="Find “queen” in each chart. Show the drop after it on the left, and how flat the right is.",
     )
 
 
@@ -95,7 +77,7 @@ def fasttext(s: Slide) -> None:
     shown = (
         ("a new word", "kingdom", "cross"),
         ("a typo", "vilage", "cross"),
-        ("a false friend", "cattle", "gradient"),
+        ("a look-alike", "cattle", "gradient"),
     )
     s.claim(not any(each.spelling.seen for each in unseen.values()), "the corpus has none of these words")
     s.claim({*unseen["kingdom"].ranks, *unseen["vilage"].ranks} == {1}, "both find their word on every seed")
@@ -107,7 +89,7 @@ def fasttext(s: Slide) -> None:
             [(kind, unseen[w].spelling, unseen[w].neighbours[:2], tone) for kind, w, tone in shown]
         )
     )
-    s.text("Shared pieces lead to **{new}** and **{typo}**. They also put cattle beside **{false}**.")
+    s.text("Shared pieces lead to **{new}** and **{typo}**. They also put **cattle** beside **{false}**.")
     s.measured(
         "pieces of 3 and 4 characters, seed 0; the first two words find the same match on all three seeds"
     )
@@ -127,25 +109,17 @@ def two_banks(s: Slide) -> None:
     )
     s.values(shore=banks.static.cosine("bank", "shore"), lender=banks.static.cosine("bank", "lender"))
     s.values(same=banks.same_sense.min(), other=banks.other_sense.max())
-    tones = {"river": "cross", "money": "prediction"}
-    uses = scatter(
-        banks.map.points,
-        tones=[tones[sense] for sense in banks.senses],
-        legend={tone: sense for sense, tone in tones.items()},
-        x=axis(md("“bank” in {count} held-out sentences", count=len(banks.senses)), ticks=[]),
-        y=axis(ticks=[]),
-        equal=True,
-    )
-    s.figure(row(word_vectors.in_context("bank", (banks.river, banks.money), list(tones.values())), uses))
+    s.values(count=len(banks.senses))
+    s.figure(word_vectors.in_context("bank", banks.river, banks.money))
     s.text(
-        "On every seed, the mean cosine is at least {same:.2f} within a sense and at most {other:.2f} across."
+        "Two uses of **bank** have a mean cosine of {same:.2f} if their sense is the same, and {other:.2f} if not."
     )
     s.measured(
-        "a one-block encoder that was never told a sense; three seeds; seed 0 is drawn, with vectors at length 1"
+        "an encoder that was never told a sense; seed 0, at length 1; means over {count} held-out sentences, worst of three seeds"
     )
     s.notes(
         question="Would more text give Word2Vec two vectors for “bank”?",
         answer="No. A table has one row for each spelling. Skip-gram on these sentences settles between the "
         "senses, at cosine {shore:.2f} to “shore” and {lender:.2f} to “lender”. Only reading the sentence can choose.",
-        cue="Compare the two rows of the table, then the two outputs. On the map, each point is one sentence.",
+        cue="Start at the one row, read both sentences aloud, then compare the two outputs cell by cell.",
     )

@@ -8,12 +8,9 @@ from truedeck import Control, Section, Slide
 from truedeck.draw import (
     axis,
     column,
-    grid,
     md,
-    panel,
     row,
     scatter,
-    text,
     vector,
 )
 
@@ -24,7 +21,7 @@ part = Section(
     minutes=24,
     purpose="Learn a word's vector from its neighbours, and test what it holds.",
 )
-NAMES, TONES = ("CBOW", "Skip-gram"), ("encoder", "decoder")
+NAMES = ("CBOW", "Skip-gram")
 
 
 @part.divider
@@ -69,7 +66,9 @@ def negative_sampling(s: Slide) -> None:
     s.values(rows=cost.sampled_rows, all_rows=cost.softmax_rows, ratio=cost.ratio)
     s.figure(word_vectors.decisions(update, len(words.word2vec("skip-gram")[0].words)))
     s.text("One real neighbour and {k} random words: {rows} rows, where a softmax might score {all_rows:,}.")
-    s.measured("one more step for a trained skip-gram; the loss falls from {before:.2f} to {after:.2f}")
+    s.measured(
+        "a trained skip-gram; each chance is the sigmoid of a dot product; the loss falls from {before:.2f} to {after:.2f}"
+    )
     s.notes(
         question="Must these six probabilities add up to 1?",
         answer="No. Each is its own sigmoid of a dot product, so no sum over the vocabulary is needed. With "
@@ -78,9 +77,9 @@ def negative_sampling(s: Slide) -> None:
     )
 
 
-@part.slide("Both tasks put a word among its own kind")
+@part.slide("With either task, similar words get a high cosine")
 def neighbours(s: Slide) -> None:
-    asked = ("cat", "rice", "village")
+    kinds = [corpora.KINDS[kind][:3] for kind in ("animals", "foods", "places")]
     runs = [words.word2vec(method) for method in words.METHODS]
     s.claim(
         all(words.own_kind(run) == 1 for seeds in runs for run in seeds), "all neighbours are of one kind"
@@ -88,22 +87,17 @@ def neighbours(s: Slide) -> None:
     animals = set(corpora.KINDS["animals"])
     s.claim(all(len(animals & set(each.split())) < 2 for each in corpora.kingdom()), "animals never meet")
     s.values(seeds=len(words.SEEDS), nouns=len(words.COMMON), sentences=len(corpora.kingdom()))
-    lines = [
-        [
-            text(name, tone=tone, bold=True),
-            *(word_vectors.nearest(seeds[0].neighbours(word), tone=tone) for word in asked),
-        ]
-        for name, tone, seeds in zip(NAMES, TONES, runs, strict=True)
-    ]
-    heads = [None, *(md("nearest to **{word}**", word=word) for word in asked)]
-    s.figure(grid([heads, *lines], gap=("wide", "snug"), rules=[1, 2]))
-    s.text("Among {nouns} nouns, each one's three nearest are of its kind, on all {seeds} seeds.")
-    s.measured("cosines on seed 0, over the whole vocabulary of {sentences:,} synthetic sentences")
+    s.values(alike=runs[1][0].cosine("cat", "dog"))
+    s.figure(word_vectors.likeness({name: seeds[0] for name, seeds in zip(NAMES, runs, strict=True)}, kinds))
+    s.text(
+        "For all {nouns} nouns, the three nearest nouns are [of the same kind](prediction), on all {seeds} seeds."
+    )
+    s.measured("cosines between some of the nouns, seed 0; trained on {sentences:,} synthetic sentences")
     s.notes(
         question="Are cat and dog close because they occur together?",
         answer="No. No sentence of this corpus has two animals. They are close because either can fill the "
-        "same gap. The cosines are this high because a small grammar treats them exactly alike.",
-        cue="Read down the list for “cat”, find the drop after the last animal, then compare the two rows.",
+        "same gap. Skip-gram's {alike:.2f} is this high because a small grammar treats them exactly alike.",
+        cue="Read the row for “cat”, then find the same staircase below. One-hot vectors would give 0 in every cell.",
     )
 
 
@@ -115,26 +109,27 @@ def rare_words(s: Slide) -> None:
     s.claim(skip.max() > cbow.min(), "the seeds overlap")
     s.values(cbow=cbow.mean(), skip=skip.mean(), best=skip.max(), worst=cbow.min())
     s.values(rare=len(words.RARE), times=words.RARE_COUNT)
-    examples = ("otter", "fjord", "llama")
+    examples = ("otter", "llama")
     found = {
         name: words.rare_words(method).neighbours for name, method in zip(NAMES, words.METHODS, strict=True)
     }
-    dots = seed_dots(NAMES, {"encoder": [cbow, skip]}, "neighbours of the right kind")
-    s.figure(row(word_vectors.sorted_out(examples, found, words.KIND_OF), dots))
+    chance = float(np.mean([words.KIND_OF[a] == words.KIND_OF[b] for a in words.RARE for b in words.COMMON]))
+    dots = seed_dots(NAMES, {"cross": [cbow, skip]}, "neighbours of the right kind", marks={"chance": chance})
+    s.figure(row(word_vectors.sorted_out(examples, found, words.KIND_OF).heading("Nearest nouns"), dots))
     s.text("Skip-gram is said to win. Here it scores {skip:.0%} against {cbow:.0%}, and the seeds overlap.")
     s.measured(
-        "nearest nouns to {rare} words in {times} sentences each; three chosen examples from seed 0; a dot for each seed"
+        "{rare} rare words, each in only {times} sentences; two chosen examples from seed 0; a dot for each seed"
     )
     s.notes(
         question="Does this prove that CBOW is better on rare words?",
         answer="No. Skip-gram's best seed, {best:.0%}, beats CBOW's worst, {worst:.0%}. The usual advice comes "
         "from large corpora and plain SGD; this corpus is tiny and we use Adam. Measure on your own text.",
         cue="Ask for a prediction first. "
-        "The examples are from seed 0, which favours skip-gram. Then show that the two groups of dots overlap.",
+        "Explain the score with the two examples; over all words, their seed favours skip-gram. Then show the overlap.",
     )
 
 
-@part.slide("On a map of the vectors, the four kinds part ways")
+@part.slide("On a map of the vectors, each kind forms a cluster")
 def word_map(s: Slide) -> None:
     everyone = words.geometry().everyone
     tones = dict(zip(corpora.KINDS, ("encoder", "prediction", "cross", "decoder"), strict=True))
@@ -153,7 +148,7 @@ def word_map(s: Slide) -> None:
         )
     )
     s.text("We added the colours afterwards. The positions come from neighbouring words alone.")
-    s.measured("skip-gram, seed 0; two axes keep {kept:.0%} of the spread of {width} numbers a word")
+    s.measured("skip-gram, seed 0; two axes keep {kept:.0%} of the spread in {width} dimensions")
     s.notes(
         question="Does the horizontal axis stand for one feature of meaning?",
         answer="No. It is just the direction in which these words differ most, a blend of all {width} numbers. "
@@ -162,7 +157,7 @@ def word_map(s: Slide) -> None:
     )
 
 
-@part.slide("King − man + woman lands near queen")
+@part.slide("King − man + woman moves towards queen")
 def analogy(s: Slide) -> None:
     geometry = words.geometry()
     first, royals = geometry.analogies[0], geometry.royals
@@ -172,20 +167,24 @@ def analogy(s: Slide) -> None:
     s.claim(all(run.neighbours("king")[0].word == "queen" for run in runs), "queen is next to king anyway")
     s.values(seeds=geometry.queen_first, best=first.ranked[0].word, kept=royals.variance_kept)
     steps = scatter(
-        royals.points,
-        royals.words,
-        tones=["decoder", "decoder", "encoder", "encoder"],
-        arrows=[("man", "woman"), ("king", "queen")],
+        [*royals.points, royals["king"] - royals["man"] + royals["woman"]],
+        [*royals.words, "result"],
+        tones=[*["decoder"] * len(royals.words), "prediction"],
+        arrows=[("man", "woman"), ("king", "result")],
         equal=True,
-        x=axis("the four words, on their two principal axes", ticks=[]),
+        x=axis("the same step, taken from man and from king", ticks=[]),
         y=axis(ticks=[]),
     )
-    ranking = word_vectors.nearest(first.ranked[:3]).heading("Nearest to the result")
-    s.figure(row(steps, column(word_vectors.arithmetic(first, runs[0][first.ranked[0].word]), ranking)))
-    s.text("On all {seeds} seeds **{best}** comes first, if we leave out king, which is nearer still.")
-    s.measured(
-        "skip-gram, seed 0; cosines without the three input words; the map keeps {kept:.0%} of the spread"
+    ranking = word_vectors.nearest(first.ranked_with_inputs[:3], tone="decoder", chosen=1)
+    s.claim(first.ranked_with_inputs[1].word == "queen", "queen is second to king")
+    s.figure(
+        row(
+            steps,
+            column(word_vectors.arithmetic(first), ranking.heading("Cosine with the result"), align="right"),
+        )
     )
+    s.text("King is still nearest. Leave out the input words, and **{best}** wins on all {seeds} seeds.")
+    s.measured("skip-gram, seed 0; the map's two principal axes keep {kept:.0%} of these four words' spread")
     s.notes(
         question="Which word wins if we leave nothing out?",
         answer="King, on every seed. The step from man to woman is short, and queen was king's nearest "
@@ -206,25 +205,27 @@ def window(s: Slide, size: int) -> None:
         mean_bar("same role", found.same_role, tone="decoder"),
         mean_bar("same trade", found.same_trade, tone="cross"),
     )
+    sentence = next(each for each in corpora.trades() if "chef" in each).split()
     s.figure(
         column(
+            word_vectors.reach(sentence, "chef", size).caption(md("window {size}", tone="encoder"), "left"),
             word_vectors.word_grid(corpora.TRADES, "chef", near),
-            panel(row(*shares, gap="wide"), "Share of all neighbours"),
+            row("Over all words:", *shares),
         )
     )
     s.measured(
-        "skip-gram on synthetic sentences; grid: seed 0; bars: five nearest of every word, three seeds"
+        "skip-gram on synthetic sentences; the grid is seed 0; the bars are shares of each word's five nearest, on three seeds"
     )
     if size <= 5:
         s.claim(found.same_role.min() > found.same_trade.max(), "a narrow window groups by role")
         s.text(
-            "With window {size}, the [nearest five](prediction) to **chef** are people: words for the same slot."
+            "With window {size}, the [nearest five](prediction) to **chef** are all people, whatever their trade."
         )
         s.notes(
             question="Why is chef closer to a pianist than to soup?",
             answer="The window is too narrow to show much of the topic. The words beside a chef are those "
             "beside any person, so {role:.0%} of all neighbours share a role and only {trade:.0%} a trade.",
-            cue="Find “chef”, run down its lit columns, then move the slider to the right.",
+            cue="Show the blue window around “chef”, run down the amber words, then move the slider to the right.",
         )
         s.claim(all(words.TRADE_AND_ROLE[word][1] == "person" for word in near), "all five are people")
     else:
@@ -234,7 +235,7 @@ def window(s: Slide, size: int) -> None:
             found.same_trade.min() > words.window(2).same_trade.max(), "a wide window brings in the topic"
         )
         s.text(
-            "With window {size}, cooking supplies {cooking} of the [nearest five](prediction) to **chef**."
+            "With window {size}, the [nearest five](prediction) to **chef** include {cooking} cooking words."
         )
         s.notes(
             question="Is the wider window simply the better one?",

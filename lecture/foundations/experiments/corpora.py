@@ -184,6 +184,14 @@ _OBJECTS = {
 # fmt: on
 
 
+def meaning(hindi: str) -> str:
+    """The English of one Hindi word."""
+    entries = [*_SUBJECTS.items(), *_VERBS.items(), *_ADJECTIVES.items(), *_OBJECTS.items()]
+    return next(
+        english for english, forms in [*entries, ("and", ("और",)), ("(is)", ("है",))] if hindi in forms
+    )
+
+
 def translated(english: str) -> str:
     """The Hindi for clauses such as "priya buys cold milk", joined by "and"."""
     clauses = []
