@@ -104,7 +104,7 @@ def table_growth(s: Slide) -> None:
     s.claim(np.all(np.diff([each.unseen for each in sizes]) > 0), "zeros grow with n")
     s.values(words=sizes[0].words, cells=sizes[-1].cells, filled=sizes[-1].filled, unseen=sizes[-1].unseen)
     sentence = ["the", "black", "cat", "drinks", "milk"]
-    heads = map(quiet, ("n", "one n-gram", "cells", "filled", "% of test words unseen"))
+    heads = map(quiet, ("n", "one n-gram", "cells", "filled", "new test n-grams, %"))
     lines = [
         [
             number(each.n, 0, bold=True),

@@ -176,6 +176,7 @@ def analogy(s: Slide) -> None:
         y=axis(ticks=[]),
     )
     ranking = word_vectors.nearest(first.ranked_with_inputs[:3], tone="decoder", chosen=1)
+    s.claim(first.ranked[0].cosine > runs[0].cosine("king", "queen"), "the step brings queen closer")
     s.claim(first.ranked_with_inputs[1].word == "queen", "queen is second to king")
     s.figure(
         row(
@@ -183,11 +184,13 @@ def analogy(s: Slide) -> None:
             column(word_vectors.arithmetic(first), ranking.heading("Cosine with the result"), align="right"),
         )
     )
-    s.text("King is still nearest. Leave out the input words, and **{best}** wins on all {seeds} seeds.")
+    s.text(
+        "By cosine, king is still nearest. Leave out the input words, and **{best}** wins on all {seeds} seeds."
+    )
     s.measured("skip-gram, seed 0; the map's two principal axes keep {kept:.0%} of these four words' spread")
     s.notes(
-        question="Which word wins if we leave nothing out?",
-        answer="King, on every seed. The step from man to woman is short, and queen was king's nearest "
+        question="Would queen still win if we skipped the arithmetic?",
+        answer="Yes, on every seed. The step from man to woman is short, and queen was king's nearest "
         "neighbour already. The map flatters too: its axes were fitted to just these four words.",
         cue="Trace man to woman, then the same step from king. Read the ranking last.",
     )
