@@ -82,7 +82,7 @@ def test_a_part_keeps_its_numbers_in_a_folder_of_its_own(desk, only, numbers):
 
 
 def test_a_part_is_not_misnumbered_by_a_slide_that_fails_before_it(desk):
-    failed = desk.write(TWO.replace('token("a")', "1 / 0")).run("build", "talk.py", "--only", "b")
+    failed = desk.write(TWO.replace('token("a")', "token(1 / 0)")).run("build", "talk.py", "--only", "b")
     assert (failed.returncode, "ZeroDivisionError" in failed.stderr) == (1, True)
 
 

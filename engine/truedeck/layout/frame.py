@@ -54,6 +54,9 @@ def lay_out(screens: Sequence[Screen], theme: Theme, measure: Measure) -> list[l
         bottom - (below_height and below_height + 22),
     )
 
+    if screens[0].kind == "divider":  # A pause in the lecture, so it gets more air.
+        stage = stage.grown(-32, -18)
+
     drawn = [(frame, frame.screen.figure) for frame in frames if frame.screen.figure]
     if drawn:
         blocks = fitted([figure for _, figure in drawn], stage, context)
@@ -138,7 +141,7 @@ class _Frame:
         """Sets what stands between the body and the footer, and returns where the body ends."""
         bottom = float(_BODY_BOTTOM)
         if self.screen.outline:
-            return self._outline(bottom - 14) - 20
+            return self._outline(bottom - 14) - 26
         for note in reversed(self.screen.footnotes):
             block = self.minor(note, 1)
             bottom -= block.bounds.height
