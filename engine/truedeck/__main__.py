@@ -1,3 +1,42 @@
+"""The `truedeck` process. torch alone makes a million objects that live to its end, and need no sweeping."""
+
+import atexit
+import ctypes
+import gc
+import io
+import os
+import sys
+from contextlib import suppress
+
 from truedeck.cli import main
 
-main(prog_name="truedeck")
+_M_ARENA_MAX = -8
+_WRITERS = {io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom}
+
+
+def run() -> None:
+    gc.set_threshold(200_000, 20, 100)
+    if sys.platform == "linux":
+        # Typst's threads would each keep a heap of their own: 20 MB more at the peak.
+        with suppress(AttributeError):  # Only glibc has this.
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    status: list[int] = []
+    atexit.register(_leave, status)  # Registered first, so it runs after the exit handlers of all others.
+    try:
+        main(prog_name="truedeck")
+    except SystemExit as done:
+        status += [done.code] if isinstance(done.code, int) else []
+        raise
+
+
+def _leave(status: list[int]) -> None:
+    """Skips the 0.3 s that Python would take to free everything, but not the flushing of open files."""
+    if status:
+        for writer in [each for each in gc.get_objects() if type(each) in _WRITERS]:
+            with suppress(OSError, ValueError):
+                writer.flush()
+        os._exit(status[0])
+
+
+if __name__ == "__main__":
+    run()

@@ -25,6 +25,17 @@ def test_a_build_lists_its_outputs_and_the_next_imports_nothing(desk):
     assert "ran" not in second.stdout
 
 
+def test_a_lectures_open_file_and_exit_handler_are_not_lost(desk):
+    desk.write("""
+        import atexit
+        LOG = open("log.txt", "w")
+        atexit.register(LOG.write, " and at exit")
+        lecture.slide("A", id="a")(lambda s: LOG.write("in a slide"))
+        """)
+    assert desk.run("build", "talk.py").returncode == 0
+    assert (desk.folder / "log.txt").read_text() == "in a slide and at exit"
+
+
 def test_a_removed_output_is_built_again(desk):
     before = files_in(desk.slide('s.figure("x")').build().folder)
     (desk.out / "figures/one.svg").unlink()

@@ -71,8 +71,12 @@ def choices():
         "`size` of text": get_args(shapes.Size)[0],
         "`size` of an image": images.ImageSize,
     }
-    rows = [f"| {name} | {', '.join(f'`{each}`' for each in get_args(kind))} |" for name, kind in kinds.items()]
-    return "\n".join(["| Argument | Its values |", "|---|---|", *rows, "| `tone` | See [tones](drawing.md#tones) |"])
+    rows = [
+        f"| {name} | {', '.join(f'`{each}`' for each in get_args(kind))} |" for name, kind in kinds.items()
+    ]
+    return "\n".join(
+        ["| Argument | Its values |", "|---|---|", *rows, "| `tone` | See [tones](drawing.md#tones) |"]
+    )
 
 
 def api_page():

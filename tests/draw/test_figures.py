@@ -120,6 +120,14 @@ def test_a_weighted_sum_works_out_the_result():
     assert words(scene(d.weighted_sum(weights, [[1, 0], [0, 1], [1, 1], [2, 1]])))[-2:] == ["1.57", "0.89"]
 
 
+@pytest.mark.parametrize("equal", [True, False])
+def test_a_plane_keeps_angles_true_unless_told_otherwise(equal):
+    origin, point = (
+        mark.rect.center for mark in rectangles(d.plane([[0, 0], [4, 1]], ["o", "p"], equal=equal))
+    )
+    assert (point[0] - origin[0] == pytest.approx(4 * (origin[1] - point[1]))) == equal
+
+
 def test_ellipses_keep_the_first_and_the_last():
     shown = words(scene(d.matrix(np.arange(1000 * 3).reshape(1000, 3), show=(2, 3), digits=0)))
     assert shown == ["0", "1", "2", "⋮", "⋮", "⋮", "2,997", "2,998", "2,999"]

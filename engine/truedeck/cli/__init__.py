@@ -1,8 +1,5 @@
 """The `truedeck` command. Each subcommand imports its work only when it runs."""
 
-import atexit
-import gc
-
 import click
 
 from truedeck.cli.build import build, check, clean, sheet
@@ -22,6 +19,3 @@ def main() -> None:
     A lecture is a Python program, and building it runs it. Exit status: 0 built, 1 the lecture has a
     problem, 2 the command line is wrong.
     """
-    # torch alone makes a million objects that live to the end. Sweeping them, most of all at exit, costs 0.4 s.
-    gc.set_threshold(100_000, 20, 100)
-    atexit.register(gc.freeze)

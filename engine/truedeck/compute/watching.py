@@ -15,6 +15,7 @@ from truedeck.compute.places import ENGINE, in_site_packages, is_installed, with
 from truedeck.compute.recording import active, attention, doubt, muted, note
 
 _SYSTEM_FOLDERS = ("/dev/", "/proc/", "/sys/")
+_SITE_PACKAGES = tuple(each + os.sep for each in sys.path if os.path.isabs(each) and in_site_packages(each))
 # What is read to import a library or to print a warning has no bearing on a result.
 _BYSTANDERS = (
     "<frozen importlib._bootstrap",
@@ -189,8 +190,18 @@ _AUDITED: dict[str, Callable[..., None]] = {
 }
 
 
+_ABOUT_ONE_FILE = {"open", "os.listdir", "os.scandir", "exec"}
+
+
+def _is_a_librarys(path: object) -> bool:
+    """A quick way out for the thousands of files that importing torch touches."""
+    return type(path) is str and path.startswith(_SITE_PACKAGES) and ".." not in path
+
+
 def _audit(event: str, args: tuple[Any, ...]) -> None:
     if event in _AUDITED and active and not attention.muted:
+        if event in _ABOUT_ONE_FILE and _is_a_librarys(getattr(args[0], "co_filename", args[0])):
+            return
         with muted():
             _AUDITED[event](sys._getframe().f_back, *args)
 
@@ -200,7 +211,7 @@ def _watch(owner: Any, name: str, see: Callable[..., None]) -> None:
 
     @wraps(original)
     def watched(*args: Any, **options: Any) -> Any:
-        if active and not attention.muted:
+        if active and not attention.muted and not (args and _is_a_librarys(args[0])):
             with muted():
                 see(sys._getframe().f_back, *args, **options)
         return original(*args, **options)

@@ -31,13 +31,19 @@ class Context:
     stretched: bool = False
     """Whether anything has used `stretch`."""
     done: dict[Hashable, list[Block]] = field(default_factory=dict)
+    rigid: dict[Hashable, list[Block]] = field(default_factory=dict)
+    """What was arranged without `stretch`, and so serves every stretch of this density."""
 
     def arrange(self, variants: Sequence[Shape], fit: Fit = Fit()) -> list[Block]:  # noqa: B008
         """Blocks of one size for shapes that take turns in one place."""
         key = (tuple(variants), fit)
-        if key not in self.done:
-            self.done[key] = self.arranger(variants, self, fit)
-        return self.done[key]
+        if key in self.rigid:
+            return self.rigid[key]
+        earlier, self.stretched = self.stretched, key in self.done
+        blocks = self.done.get(key) or self.arranger(variants, self, fit)
+        (self.done if self.stretched else self.rigid)[key] = blocks
+        self.stretched |= earlier
+        return blocks
 
     def children(self, variants: Sequence[Shape], fit: Fit = Fit()) -> list[list[Block]]:  # noqa: B008
         """The children of each variant, each arranged together with its counterparts."""

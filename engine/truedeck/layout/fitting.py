@@ -1,7 +1,7 @@
 """Finds the size at which a figure best fills its stage."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from truedeck.draw.shapes import Cells, Shape, Text, walk
@@ -55,10 +55,17 @@ def shared_limit(figures: Iterable[Shape]) -> float:
 def fitted(variants: Sequence[Shape], stage: Rect, context: Context) -> list[Block]:
     """The variants at the roomiest density that fits, with their gaps stretched. Else at the tightest."""
     limit = shared_limit(variants)
+    rigid: dict[Density, dict[Hashable, list[Block]]] = {}
 
     def attempt(density: Density, stretch: tuple[float, float] = (1, 1)) -> tuple[list[Block], Context]:
         fresh = replace(
-            context, density=density, stretch=stretch, shared_limit=limit, stretched=False, done={}
+            context,
+            density=density,
+            stretch=stretch,
+            shared_limit=limit,
+            stretched=False,
+            done={},
+            rigid=rigid.setdefault(density, {}),
         )
         return fresh.arrange(variants), fresh
 
@@ -67,7 +74,7 @@ def fitted(variants: Sequence[Shape], stage: Rect, context: Context) -> list[Blo
 
     low, high, best = 0, len(DENSITIES) - 1, None
     while low <= high:
-        middle = (low + high) // 2
+        middle = 0 if best and _has_room_for(DENSITIES[0], *best, stage) and low == 0 else (low + high) // 2
         tried = attempt(DENSITIES[middle])
         if fits(tried[0]):
             best, high = tried, middle - 1
@@ -101,6 +108,12 @@ def fitted(variants: Sequence[Shape], stage: Rect, context: Context) -> list[Blo
             break
         stretch = (across, down)
     return blocks
+
+
+def _has_room_for(density: Density, blocks: Sequence[Block], used: Context, stage: Rect) -> bool:
+    """Whether the figure would fit even if all of it grew as much as its geometry."""
+    growth = density.unit / used.density.unit
+    return blocks[0].bounds.width * growth <= stage.width and blocks[0].bounds.height * growth <= stage.height
 
 
 def _between(under: tuple[float, float], over: tuple[float, float] | None, room: float, aim: float) -> float:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -15,6 +16,7 @@ PAD = "[PAD]"
 """Fills a batch's shorter rows. Its ID is 0 in every vocabulary."""
 
 
+@cache
 def _belongs_to_word(character: str) -> bool:
     # Python's \w leaves out vowel signs and joiners, so it would cut राघव into pieces.
     return unicodedata.category(character)[0] in "LMN" or character in "\u200c\u200d'’"

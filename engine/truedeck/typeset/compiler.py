@@ -47,7 +47,7 @@ def _font_files_at(places: list[Path]) -> list[Path]:
     return files
 
 
-def new_compiler(theme: Theme, system_fonts: bool) -> "typst.Compiler":
+def new_compiler(theme: Theme, system_fonts: bool, source: bytes = b"") -> "typst.Compiler":
     import typst
 
     fonts = _theme_fonts(theme, system_fonts)
@@ -55,7 +55,7 @@ def new_compiler(theme: Theme, system_fonts: bool) -> "typst.Compiler":
     for family in theme.fonts:
         if family.casefold() not in known:
             raise LectureError(f"no font file has the family {family!r}; add its file to Theme(font_files=…)")
-    return typst.Compiler(font_paths=fonts, ignore_system_fonts=not system_fonts)
+    return typst.Compiler(source, font_paths=fonts, ignore_system_fonts=not system_fonts)
 
 
 def _theme_fonts(theme: Theme, system_fonts: bool) -> "typst.Fonts":

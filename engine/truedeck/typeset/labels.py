@@ -44,7 +44,8 @@ class Labels:
         self._missing: set[str] | None = None
 
     def __call__(self, settings: Sequence[Setting], /) -> list[Metrics]:
-        self.prepare(settings)
+        if len(settings) > 1:
+            self.prepare(settings)
         return [self.outline(setting).metrics for setting in settings]
 
     def outline(self, setting: Setting) -> Outline:

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 class Rehearsal:
     def __init__(self, source: bytes) -> None:
-        self._compiler = new_compiler(Theme(), False)
+        self._compiler = new_compiler(Theme(), False, source)
         beside = ThreadPoolExecutor(1)
-        self._done = beside.submit(self._rehearse, source)
+        self._done = beside.submit(self._rehearse)
         beside.shutdown(wait=False)
 
     def compiler(self) -> "typst.Compiler":
@@ -26,6 +26,6 @@ class Rehearsal:
         self._done.result()
         return self._compiler
 
-    def _rehearse(self, source: bytes) -> None:
+    def _rehearse(self) -> None:
         with suppress(RuntimeError):  # The real run reports what matters.
-            self._compiler.compile(source, format="pdf", pdf_tags=False)
+            self._compiler.query("<nothing>")  # Lays the document out, and exports nothing.
