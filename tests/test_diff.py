@@ -52,7 +52,7 @@ def test_it_names_frame_old_and_new_before_and_after_the_next_build(desk):
     assert diff(desk) == [*expected, "talk: 4 numbers changed since the last build"]
     assert (desk.out / "manifest.json").read_bytes() == written
     desk.build()
-    desk.build()
+    assert desk.build().reason is None
     desk.build(only="weights")
     desk.build(audience="students")
     assert diff(desk) == [*expected, "talk: 4 numbers changed since the build before the last"]

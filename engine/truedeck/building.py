@@ -101,8 +101,8 @@ def build(
             with guard as moved:
                 digests, aside = publish(folder, owner, written, manifest(typeset), project.cache_dir)
             if not only and not options.for_students:
-                manifests = [(folder / MANIFEST).read_bytes(), *last_manifests(session.store, project)[:1]]
-                session.store.put(f"manifests {project.entry}", manifests)
+                manifests = [(folder / MANIFEST).read_bytes(), *last_manifests(session.store, project)]
+                session.store.put(f"manifests {project.entry}", list(dict.fromkeys(manifests))[:2])
             # The system's fonts can change unseen.
             if not typeset.needs_system_fonts:
                 session.store.put(key, (inputs, digests))

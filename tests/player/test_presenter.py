@@ -51,6 +51,7 @@ def test_a_lost_audience_window_is_opened_again_from_the_presenters(visit, slide
     audience = visit(slides, "#weights")
     presenter = presenter_of(audience)
     audience.close()
+    presenter.wait_for_function("!window.opener || window.opener.closed")
     audience = presenter_of(presenter)
     assert notes(audience) == {}
     press(presenter, "ArrowRight")

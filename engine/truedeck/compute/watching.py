@@ -1,6 +1,6 @@
 """Sees what running code asks of the system: through Python's audit hook, and wrappers where it is blind."""
 
-# ruff: noqa: PTH100, PTH109, PTH110, PTH113, PTH118, PTH120, PTH202
+# ruff: noqa: PTH100, PTH109, PTH110, PTH113, PTH117, PTH118, PTH120, PTH202
 
 import os
 import sys

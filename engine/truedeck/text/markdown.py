@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 20_000
 # What is left of \alpha, \beta, \frac and \vec, or of \times and \rho in maths, in a string that is not raw.
-_LOST_BACKSLASH = re.compile(r"[\a\x08\f\v]|\$[^$\n]*[^$\s] ?[\t\r][a-z][^$\n]*\$|\$[\t\r][a-z]")
+_LOST_BACKSLASH = re.compile(r"[\a\x08\f\v][a-z]|\$[^$\n]*[^$\s] ?[\t\r][a-z][^$\n]*\$|\$[\t\r][a-z]")
 _NO_MARKUP = re.compile(r"[^\W\d_][^\\`*_\[\]<>&$\n\r\x00]*(?<!\s)")
 
 
