@@ -16,12 +16,9 @@ from truedeck.problems import LectureError, Place, Problem
 from truedeck.text.runs import Paragraph, Run
 from truedeck.theme import Theme
 from truedeck.typeset.compiler import own_font_files
-from truedeck.typeset.labels import Labels
-from truedeck.typeset.outlines import Outline
+from truedeck.typeset.labels import Basics, Labels
 from truedeck.typeset.page import Page, draw_pictures, set_page
 from truedeck.typeset.typeset_deck import TypesetDeck
-
-_DIGITS = [Setting(digit, "number") for digit in "0123456789"]
 
 
 class PageStore(Protocol):
@@ -54,10 +51,11 @@ class Press:
         pages = {key: self._pages.get(key) or (store and store.get(key)) for key in groups}
         made = {key: found for key, found in pages.items() if isinstance(found, list)}
         wanted = {key: views for key, views in groups.items() if key not in made}
-        stored_digits = store.get(f"digits {look}") if store and not wanted else None
+        basics = store.get(f"basics {look}") if store else None
+        if isinstance(basics, Basics):
+            labels.adopt(basics)
         labels.prepare(
-            [setting for views in wanted.values() for setting in settings_for([v.screen for v in views])]
-            + ([] if stored_digits else _DIGITS)
+            [each for views in wanted.values() for each in settings_for([v.screen for v in views])]
         )
         for key, views in wanted.items():
             try:
@@ -68,15 +66,12 @@ class Press:
                     each._replace(place=each.place or place, slide=each.slide or views[0].slide)
                     for each in error.problems
                 ]
-        digits: dict[str, Outline] = (
-            stored_digits
-            if isinstance(stored_digits, dict)
-            else {str(each.content): labels.outline(each) for each in _DIGITS}
-        )
         # The system's fonts are not part of the key, so what needed them is not kept.
         keep = {key: found for key, found in made.items() if not any(page.system_fonts for page in found)}
-        if store and not stored_digits:
-            store.put_all({f"digits {look}": digits, **{key: keep[key] for key in wanted if key in keep}})
+        if store and (wanted or not basics):
+            store.put_all(
+                {f"basics {look}": labels.basics(), **{key: keep[key] for key in wanted if key in keep}}
+            )
         self._pages = keep if store else self._pages | keep
 
         typeset = {
@@ -85,7 +80,7 @@ class Press:
         typeset = {view: typeset[view] for view in deck.views if view in typeset}
         problems += dict.fromkeys(_problems(typeset))
         problems += dict.fromkeys(_note_problems(deck, labels, store, look))
-        return TypesetDeck(deck, typeset, digits)
+        return TypesetDeck(deck, typeset, labels.basics().digits)
 
 
 def look_of(theme: Theme) -> str:

@@ -22,20 +22,24 @@ _EXTRAS = {
     "--with pptx": 10,
     "--audience students": 2,
 }
+_GOALS = {
+    "attention": {"cold": 30, "edit": 2, "memory": 1000, "size": 3},
+    "foundations": {"cold": 45, "edit": 2},
+}
 _turns = count()
 
 
 def measure(scratch: Path, names: Sequence[str], repeats: int) -> Iterator[Row]:
     for name in names:
-        course, has_goals = _copy(scratch, name), name == "attention"
+        course, goals = _copy(scratch, name), _GOALS.get(name, {})
         cold = _build(course, name)
         edited = repeated(repeats, lambda _, course=course, name=name: _build(course, name, edit=True))
-        yield Row(f"{name}: cold build", cold.seconds, "s", at_most=45 if has_goals else None)
-        yield Row(f"{name}: cold build, peak memory", cold.megabytes, "MB")
-        yield Row(f"{name}: wording edit", edited.seconds, "s", at_most=2 if has_goals else None)
+        yield Row(f"{name}: cold build", cold.seconds, "s", at_most=goals.get("cold"))
+        yield Row(f"{name}: cold build, peak memory", cold.megabytes, "MB", at_most=goals.get("memory"))
+        yield Row(f"{name}: wording edit", edited.seconds, "s", at_most=goals.get("edit"))
         yield Row(f"{name}: wording edit, peak memory", edited.megabytes, "MB")
         size = (course / "build" / name / "slides.html").stat().st_size / 1e6
-        yield Row(f"{name}: slideshow", size, "MB", at_most=3 if has_goals else None)
+        yield Row(f"{name}: slideshow", size, "MB", at_most=goals.get("size"))
 
 
 def measure_extras(scratch: Path, name: str) -> Iterator[Row]:

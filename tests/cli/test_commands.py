@@ -29,6 +29,7 @@ def test_a_lectures_open_file_and_exit_handler_are_not_lost(desk):
     desk.write("""
         import atexit
         LOG = open("log.txt", "w")
+        import torch
         atexit.register(LOG.write, " and at exit")
         lecture.slide("A", id="a")(lambda s: LOG.write("in a slide"))
         """)

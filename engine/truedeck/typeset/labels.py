@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from truedeck.layout.scene import Metrics, Setting
 from truedeck.problems import LectureError
@@ -29,7 +29,17 @@ _PROBES = [
     Setting((Paragraph((Run(_NOTHING, code=True), Run(_NOTHING, True, code=True))),)),
     Setting((Paragraph((Run(f'"{_NOTHING}"_("{_NOTHING}"_"{_NOTHING}") {_NOTHING}', math=True),)),)),
 ]
+_DIGITS = [Setting(digit, "number") for digit in "0123456789"]
 _MOST_KEPT = 50_000
+
+
+class Basics(NamedTuple):
+    """What every deck needs of its fonts."""
+
+    missing: frozenset[str]
+    """The glyphs that stand for a missing character."""
+    digits: dict[str, Outline]
+    """For frame numbers."""
 
 
 class Labels:
@@ -41,7 +51,18 @@ class Labels:
         self._set: dict[Setting, Outline] = {}
         self._faults: dict[Setting, str] = {}
         self._compilers: dict[bool, typst.Compiler] = {}
-        self._missing: set[str] | None = None
+        self._basics: Basics | None = None
+
+    def basics(self) -> Basics:
+        if self._basics is None:
+            made = self._outlines([*_PROBES, *_DIGITS], False)
+            missing = frozenset(id for probe in _PROBES for id in made[probe].glyphs)
+            self._basics = Basics(missing, {str(digit.content): made[digit] for digit in _DIGITS})
+        return self._basics
+
+    def adopt(self, basics: Basics) -> None:
+        """Those of an earlier build with the same fonts."""
+        self._basics = basics
 
     def __call__(self, settings: Sequence[Setting], /) -> list[Metrics]:
         if len(settings) > 1:
@@ -67,9 +88,7 @@ class Labels:
         new = [each for each in dict.fromkeys(settings) if each not in self._set and each not in self._faults]
         if not new:
             return
-        made = self._outlines(new if self._missing is not None else [*_PROBES, *new], False)
-        if self._missing is None:
-            self._missing = {id for probe in _PROBES for id in made[probe].glyphs}
+        made = self._outlines(new, False)
         lacking = [setting for setting in new if setting in made and self._lacks(made[setting])]
         if lacking:
             made |= self._outlines(lacking, True)
@@ -81,7 +100,7 @@ class Labels:
         self._set |= made
 
     def _lacks(self, outline: Outline) -> bool:
-        return bool(self._missing and not self._missing.isdisjoint(outline.glyphs))
+        return not self.basics().missing.isdisjoint(outline.glyphs)
 
     def _missing_character(self, setting: Setting) -> str:
         words = plain(setting.content)

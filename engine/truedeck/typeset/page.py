@@ -83,7 +83,7 @@ def set_page(scenes: Sequence[Scene], pictures: Sequence[Sequence[str]], labels:
             page.system_fonts |= label.setting in labels.from_system_fonts
             words, computed = plain(label.setting.content), label.setting.face.endswith("number")
             page.words.append(Words(words, label.rect, label.size, scene.role, label.angle, computed))
-        code = [label_statement(label, scene.role == "title") for label in scene.labels]
+        code = [label_statement(label, scene.role) for label in scene.labels]
         if scene.role == "figure":
             page.alt = _description(scene)
             code = [f"drawing({quoted(page.alt)}, {{", *code, "})"]
@@ -119,12 +119,15 @@ def _layers(scene: Scene, images: Sequence[str], sheet: Rect) -> Iterator[tuple[
             yield element, f"picture({place}, {quoted(svg.document(element, rect))})"
 
 
-def label_statement(label: Label, heading: bool = False) -> str:
+def label_statement(label: Label, role: str) -> str:
     one_line = is_one_line(label.setting)
     body = label_code(label.setting._replace(align="left") if one_line else label.setting, not label.dimmed)
     spot, style = f"{label.rect.left:.1f}, {label.rect.top:.1f}", f'{label.size:g}, "{label.color}"'
-    if heading and label.setting.content:
+    if role == "title" and label.setting.content:
         body = f"heading(level: level, text(size: {label.size:g}pt, {body}))"
+    elif role != "figure":
+        # The break tags it as a paragraph. A figure has its alt text, and would take twice as long with them.
+        body += " + parbreak()"
     if label.angle:
         return f"turned({spot}, {label.angle:g}, {style}, {body})"
     width = label.setting.width * label.size if label.setting.width else label.rect.width + 0.02

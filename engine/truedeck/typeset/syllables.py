@@ -8,7 +8,7 @@ and too narrow for pdfium to notice, at its edge.
 import re
 import zlib
 
-_INDIC = re.compile("[\u0900-\u0dff]")
+INDIC = re.compile("[\u0900-\u0dff]")
 _STRING = rb"(?:\((?:\\.|[^\\)])*\)|<[0-9A-F]*>)"
 _SYLLABLE = re.compile(
     rb"(?P<drawn>/ActualText<FEFF0[9A-D][0-9A-F]+>>>BDC 0 Tr(?:" + _STRING + rb"|[^(<])*?T[Jj])\nEMC"
@@ -23,7 +23,7 @@ _TRAILER = re.compile(rb"trailer\n<<(.*)>>\nstartxref\n(\d+)\n%%EOF", re.DOTALL)
 
 def with_syllable_edges(pdf: bytes, source: str) -> bytes:
     """`pdf` is as Typst wrote it from `source`. A PDF library would take seconds to rewrite its tags."""
-    if not _INDIC.search(source):
+    if not INDIC.search(source):
         return pdf
     pages = set(re.findall(rb"/Contents (\d+) 0 R>>\nendobj", pdf))
     changed = {}

@@ -18,7 +18,7 @@ from truedeck.typeset.compiler import new_compiler, render_template
 from truedeck.typeset.outlines import Outline
 from truedeck.typeset.page import Page, label_statement
 from truedeck.typeset.rehearsal import Rehearsal
-from truedeck.typeset.syllables import with_syllable_edges
+from truedeck.typeset.syllables import INDIC, with_syllable_edges
 
 if TYPE_CHECKING:
     import typst
@@ -72,7 +72,7 @@ class TypesetDeck:
         ]
         if frame.view.screen.kind != "title":
             number = self._digit(frame, 0)._replace(setting=Setting(str(frame.number), "number"))
-            lines.append(label_statement(number))
+            lines.append(label_statement(number, "footer"))
         return "\n".join(lines)
 
     @cached_property
@@ -107,6 +107,7 @@ class TypesetDeck:
             height=deck.theme.height,
             printed=[frame.id for frame in (deck.frames if frames is None else frames)],
             pages=pages,
+            indic=bool(INDIC.search(pages)),
         )
 
     def pdf(self, source: str, rehearsal: Rehearsal | None = None) -> bytes:

@@ -6,18 +6,17 @@
 #show heading: it => it.body
 #show heading: set text(size: 1em, weight: "regular")
 #show figure: it => it.body
-// Chrome copies the space after an Indic word only if it has a stroke, which a space does not show.
+{% if indic %}// Chrome copies the space after an Indic word only if it has a stroke, which a space does not show.
 #show regex("[\u{0900}-\u{0dff}][\u{0900}-\u{0dff}\u{200c}\u{200d}]* "): it => { show " ": set text(stroke: 0.1pt); it }
+{% endif -%}
 #let printed = ({% for id in printed %}{{ id | quoted }}: true, {% else %}:{% endfor %})
 #let frame(id, body) = if id in printed { link(label(id), body) } else { body }
 #let anchor(id) = place[#metadata(none)#label(id)]
 #let geometry(svg) = place(pdf.artifact(image(bytes(svg), format: "svg", width: {{ width }}pt, height: {{ height }}pt)))
 #let picture(x, y, width, height, data) = place(dx: x * 1pt, dy: y * 1pt,
   pdf.artifact(image(bytes(data), format: "svg", width: width * 1pt, height: height * 1pt)))
-// The break gives a label the tag of a paragraph.
-#let tagged(body) = if type(body) == content and body.func() == heading { body } else { body + parbreak() }
 #let at(x, y, size, color, body, width: 100000pt) = place(dx: x * 1pt, dy: y * 1pt,
-  block(width: width, text(size: size * 1pt, fill: rgb(color), tagged(body))))
+  block(width: width, text(size: size * 1pt, fill: rgb(color), body)))
 #let turned(x, y, angle, size, color, body) = place(dx: x * 1pt, dy: y * 1pt, rotate(angle * 1deg,
   origin: left + horizon, block(width: 100000pt, text(size: size * 1pt, fill: rgb(color), body))))
 // Readers pass over a figure with no content, so a blank image stands for one without labels.
