@@ -135,7 +135,8 @@ def next_lecture(s: Slide) -> None:
         row(
             panel(recurrent.chain(source), "Today: one step after another"),
             panel(recurrent.all_at_once(source), "Next: every word reads every word", tone="encoder"),
-        )
+        ),
+        alt="On the left each state passes to the next. On the right each state reads every word directly.",
     )
     s.text("That is the transformer, and the subject of **From Attention to Applications**.")
     s.schematic("how one word's information reaches another word's state")

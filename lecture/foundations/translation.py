@@ -82,7 +82,8 @@ def teacher_forcing(s: Slide) -> None:
         row(
             panel(forced, "Teacher forcing: read the answer key", tone="cross"),
             panel(free, "Free running: read your own output", tone="prediction"),
-        )
+        ),
+        alt="Two decoders slip at the second letter. The one that reads true letters recovers; the other does not.",
     )
     s.text("In training, the answer key repairs each slip. In use, there is no answer key.")
     s.schematic("a decoder that should write a b c d, and slips at its second letter; solid red is wrong")

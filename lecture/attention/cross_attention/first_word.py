@@ -15,7 +15,10 @@ BY_HAND = np.array([0.72, 0.04, 0.03, 0.09, 0.04, 0.08])
 
 @part.divider
 def cross_attention(s: Slide) -> None:
-    s.figure(sentence_pair.through_every_state(RUNNING.english, RUNNING.hindi))
+    s.figure(
+        sentence_pair.through_every_state(RUNNING.english, RUNNING.hindi),
+        alt="Each Hindi word comes from a message of its own, and each message is joined to every English word.",
+    )
     s.text("The same input and output, but every prediction gets a message of its own.")
     s.schematic("the lines show permission, not weight")
     s.notes(

@@ -15,7 +15,10 @@ WORDS = RUNNING.english
 @part.divider
 def whole_input_first(s: Slide) -> None:
     s.values(n=len(WORDS))
-    s.figure(whole_input.all_to_all(WORDS))
+    s.figure(
+        whole_input.all_to_all(WORDS),
+        alt="Every word is joined to every updated embedding. These give a label for each word, or one for all.",
+    )
     s.text("In: a whole sentence. Out: an updated embedding for each of its words.")
     s.schematic("the lines show access, not weights")
     s.notes(

@@ -32,7 +32,10 @@ def word_order(s: Slide) -> None:
     s.claim(
         RUNNING.tags[5] == "PLACE" and len(RUNNING.hindi) == len(ORIGINS), "the sentence ends in its city"
     )
-    s.figure(sentence_pair.word_order(RUNNING.english, RUNNING.hindi, ORIGINS))
+    s.figure(
+        sentence_pair.word_order(RUNNING.english, RUNNING.hindi, ORIGINS),
+        alt="Arrows from the English words to their Hindi partners cross: the last word becomes the second.",
+    )
     s.text("The second Hindi word needs the last English one, so the encoder reads everything first.")
     s.schematic("the arrows join meanings; they are not attention weights. Whole words stand in for tokens")
     s.notes(
@@ -50,7 +53,10 @@ def markers(s: Slide) -> None:
     decoder = experiments.fixed_translation().steps[0].decoder
     ids = [decoder.vocabulary.index(word) for word in words]
     s.values(id=ids[0], plain=corpus.HINDI_START.strip("[]"))
-    s.figure(sentence_pair.markers(words, ids, decoder.table.shape[1]))
+    s.figure(
+        sentence_pair.markers(words, ids, decoder.table.shape[1]),
+        alt="The start and stop tokens have table rows. One is the decoder's first input, the other its last output.",
+    )
     s.text("[**{start}**](decoder) is an ID with its own learned row. It is not the Hindi word {plain}.")
     s.schematic("the IDs are those of our toy vocabulary")
     s.notes(

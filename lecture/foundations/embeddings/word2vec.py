@@ -43,7 +43,10 @@ def learning_vectors(s: Slide) -> None:
 def two_tasks(s: Slide) -> None:
     windows = words.examples(window=2)
     s.values(cbow=len(windows), pairs=sum(len(each.pairs) for each in windows))
-    s.figure(word_vectors.two_tasks([each.centre for each in windows], centre=2, reach=2))
+    s.figure(
+        word_vectors.two_tasks([each.centre for each in windows], centre=2, reach=2),
+        alt="CBOW predicts the middle word from its neighbours' mean. Skip-gram predicts each neighbour from it.",
+    )
     s.text("Slide the window along: this sentence gives CBOW {cbow} examples and skip-gram {pairs} pairs.")
     s.worked("a window of 2 words on either side of “sat”; amber words are to be predicted")
     s.notes(
