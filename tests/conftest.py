@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -27,3 +29,14 @@ def pytest_addoption(parser):
 def desk(tmp_path, monkeypatch):
     monkeypatch.delenv("TRUEDECK_CACHE", raising=False)
     return Desk(tmp_path / "my course")
+
+
+@pytest.fixture(autouse=True)
+def forget_scratch_modules(tmp_path_factory):
+    """A module that a test wrote and imported would count as an edited library in every later build."""
+    before = set(sys.modules)
+    yield
+    scratch = str(tmp_path_factory.getbasetemp())
+    for name in sys.modules.keys() - before:
+        if str(getattr(sys.modules[name], "__dict__", {}).get("__file__")).startswith(scratch):
+            del sys.modules[name]
