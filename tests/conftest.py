@@ -1,3 +1,4 @@
+import signal
 import sys
 
 import pytest
@@ -7,6 +8,9 @@ from tests.browser import browser, visit
 from tests.desk import Desk
 
 __all__ = ["browser", "visit"]
+
+# A suite that was started in the background would pass on to its children that Ctrl-C is ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

@@ -97,7 +97,9 @@ def api_page():
 def commands_page():
     blocks = ["# Commands", " ".join(main.help.split("\n\n")[1].split())]
     for name, command in sorted(main.commands.items()):
-        context = click.Context(command, info_name=f"truedeck {name}", terminal_width=100)
+        context = click.Context(
+            command, info_name=f"truedeck {name}", terminal_width=100, **main.context_settings
+        )
         blocks += [f"## `truedeck {name}`", f"```text\n{command.get_help(context)}\n```"]
     return blocks
 
