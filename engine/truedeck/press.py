@@ -13,7 +13,7 @@ from truedeck.layout.frame import lay_out, settings_for
 from truedeck.layout.geometry import Rect
 from truedeck.layout.scene import Setting
 from truedeck.problems import LectureError, Place, Problem
-from truedeck.text.runs import Paragraph, Run
+from truedeck.text.runs import equation
 from truedeck.theme import Theme
 from truedeck.typeset.compiler import own_font_files
 from truedeck.typeset.labels import Basics, Labels
@@ -107,8 +107,11 @@ def _groups(deck: Deck) -> list[list[View]]:
 
 def _key(look: str, strict: bool, views: Sequence[View]) -> str:
     # With the slide's id, two slides that look the same still have a key each.
-    described = pickle.dumps((look, strict, [(view.slide, view.screen) for view in views]))
-    return f"pages {blake2b(described, digest_size=16).hexdigest()}"
+    return f"pages {_digest((look, strict, [(view.slide, view.screen) for view in views]))}"
+
+
+def _digest(data: object) -> str:
+    return blake2b(pickle.dumps(data), digest_size=16).hexdigest()
 
 
 def _set(views: Sequence[View], labels: Labels, strict: bool) -> list[Page]:
@@ -149,14 +152,14 @@ def _problems(pages: Mapping[View, Page]) -> Iterator[Problem]:
 def _note_problems(deck: Deck, labels: Labels, store: PageStore | None, look: str) -> Iterator[Problem]:
     """Notes are on no page, so their maths is tried here."""
     equations = {
-        Setting((Paragraph((Run(run.text, math=True),)),)): (view, kind)
+        Setting(equation(run.text)): (view, kind)
         for view in reversed(deck.views)
         for kind, prose in view.notes._asdict().items()
         for paragraph in prose
         for run in paragraph.runs
         if run.math
     }
-    key = f"equations {blake2b(pickle.dumps((look, list(equations))), digest_size=16).hexdigest()}"
+    key = f"equations {_digest((look, list(equations)))}"
     if not equations or (store and store.get(key)):
         return
     labels.prepare(list(equations))

@@ -5,7 +5,7 @@ from truedeck.draw.shapes import Align, Shape, Size, Text, as_shape, changed, wa
 from truedeck.text.fields import Scope, fill
 from truedeck.text.markdown import parse, refuse_lost_backslash
 from truedeck.text.numbers import as_value, format_number
-from truedeck.text.runs import Paragraph, Run
+from truedeck.text.runs import equation
 
 
 def text(label: str, *, tone: str | None = None, size: Size | None = None, bold: bool = False) -> Shape:
@@ -31,7 +31,7 @@ def md(
 def math(source: str, /, *, tone: str | None = None, size: Size | None = None, **values: object) -> Shape:
     """Maths, without its dollars: `math("e_{i} W_Q", i=3)`."""
     refuse_lost_backslash(f"${source}$")
-    return Text((Paragraph((Run(source, math=True),)),), tone, size, fields=values)
+    return Text(equation(source), tone, size, fields=values)
 
 
 def number(

@@ -20,13 +20,11 @@ class _Track:
     before: float = 0
     after: float = 0
     line: float = 0
-    used: bool = False
 
     def hold(self, block: Block, align: Align, down: bool) -> None:
         shift = offset(block, align, down)
         self.before = max(self.before, -(block.bounds[down] + shift))
         self.after = max(self.after, block.bounds[2 + down] + shift)
-        self.used = True
 
 
 def grids(variants: Sequence[Grid], context: Context, fit: Fit) -> list[Block]:
@@ -36,6 +34,7 @@ def grids(variants: Sequence[Grid], context: Context, fit: Fit) -> list[Block]:
             slots.setdefault(slot, []).append(child)
     model = max(variants, key=lambda grid: len(grid.aligns))
     aligns: list[Align] = [align if align in ("left", "right") else "center" for align in model.aligns]
+    verticals: list[Align] = [align if align in ("top", "bottom") else "center" for align in model.aligns]
     singles = [shapes for slot, shapes in slots.items() if slot[2] == 1]
     least = (largest_box(singles, context)[0], 0.0) if model.equal else (0.0, 0.0)
     blocks = {slot: context.arrange(shapes, Fit(aligns[slot[1]], least)) for slot, shapes in slots.items()}
@@ -43,8 +42,7 @@ def grids(variants: Sequence[Grid], context: Context, fit: Fit) -> list[Block]:
     rows = [_Track() for _ in range(max((slot[0] for slot in slots), default=-1) + 1)]
     columns = [_Track() for _ in aligns]
     for (row, column, count), (block, *_) in blocks.items():
-        vertical = model.aligns[column] if model.aligns[column] in ("top", "bottom") else "center"
-        rows[row].hold(block, vertical, True)
+        rows[row].hold(block, verticals[column], True)
         if count == 1:
             columns[column].hold(block, aligns[column], False)
     across, down = context.gap(model.gaps[0], False), context.gap(model.gaps[1], True)
@@ -62,13 +60,12 @@ def grids(variants: Sequence[Grid], context: Context, fit: Fit) -> list[Block]:
         if count > 1 and isinstance(shapes[0], Box):
             beside = blocks[slot][0].bounds.width - blocks[slot][0].core.width
             blocks[slot] = context.arrange(shapes, Fit(align, (right - left - beside, 0)))
-        vertical = model.aligns[column] if model.aligns[column] in ("top", "bottom") else "center"
         for shape, block in zip(shapes, blocks[slot], strict=True):
             x = first.line + offset(block, align, False)
             if count > 1:
                 spare = right - left - block.bounds.width
                 x = left - block.bounds.left + {"left": 0, "right": spare}.get(align, spare / 2)
-            placed[slot, shape] = (block, x, rows[row].line + offset(block, vertical, True))
+            placed[slot, shape] = (block, x, rows[row].line + offset(block, verticals[column], True))
 
     rules = [
         rows[row].line - rows[row].before - down / 2 for row in model.rules if -len(rows) <= row < len(rows)
@@ -79,7 +76,6 @@ def grids(variants: Sequence[Grid], context: Context, fit: Fit) -> list[Block]:
 def _widen(tracks: Sequence[_Track], width: float, gap: float) -> None:
     missing = width - gap * (len(tracks) - 1) - sum(track.before + track.after for track in tracks)
     for track in tracks:
-        track.used = True
         track.before += max(0, missing) / len(tracks) / 2
         track.after += max(0, missing) / len(tracks) / 2
 

@@ -45,6 +45,10 @@ def literal(text: str) -> Prose:
     return (Paragraph((Run(text),)),) if text else ()
 
 
+def equation(maths: str) -> Prose:
+    return (Paragraph((Run(maths, math=True),)),)
+
+
 def plain(prose: Prose | str) -> str:
     """The words alone, for search, bookmarks and screen readers."""
     if isinstance(prose, str):
