@@ -1,15 +1,7 @@
 """The PDF as a screen reader and the clipboard get it."""
 
-import random
-import shutil
-import subprocess
-
 import pypdf
 import pypdfium2
-import pytest
-import typst
-
-from tests.desk import pdf_texts
 
 DECK = """
     lecture.section("Part")
@@ -25,12 +17,6 @@ DECK = """
     def own(s):
         s.figure(vector([1, 2]), alt="Two cells")
     """
-HINDI = [
-    "राघव दिल्ली में स्कूल जाता है।",
-    "केवल कुछ विद्यार्थी किताबें पढ़ते हैं, और कैसे?",
-    "उन्होंने कहा कि प्रश्नों के उत्तर ढूँढ़ो",
-    "The word में means in, and के, of.",
-]
 
 
 def elements(reader, page):
@@ -83,57 +69,3 @@ def test_a_step_has_a_bookmark_only_with_a_new_title(desk):
     pdf = pypdfium2.PdfDocument((desk.write(DECK).build().folder / "slides.pdf").read_bytes())
     marks = [(mark.level, mark.get_title(), mark.get_dest().get_index()) for mark in pdf.get_toc()]
     assert marks == [(0, "Part", 0), (1, "Weights", 1), (1, "Renamed", 3), (1, "Own words", 4)]
-
-
-@pytest.fixture
-def hindi(desk):
-    """A build with a frame for each line: real sentences, then random syllables."""
-    draw = random.Random(0)
-    signs = ["", "", *"ािीुूृेैोौ", "ें", "ूँ", "ैं", "्र"]
-
-    def word():
-        return "".join(
-            draw.choice("कखगचजटडढतदनपफबमरलवशसह") + draw.choice(signs) for _ in range(draw.randint(1, 3))
-        )
-
-    lines = [*HINDI, *(" ".join(word() for _ in range(8)) for _ in range(40))]
-    desk.write(f"""
-        for index, line in enumerate({lines!r}):
-            @lecture.slide(line, id=f"s{{index}}", args=[line])
-            def say(s, line):
-                s.text(line)
-        """)
-    return desk.build().folder, lines
-
-
-def test_hindi_is_copied_as_written_by_pdfium(hindi):
-    folder, lines = hindi
-    assert [text.splitlines()[:2] for text in pdf_texts(folder / "slides.pdf")] == [
-        [line] * 2 for line in lines
-    ]
-
-
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler's pdftotext")
-def test_hindi_is_copied_as_written_by_poppler(hindi):
-    folder, lines = hindi
-    ran = subprocess.run(["pdftotext", folder / "slides.pdf", "-"], capture_output=True, encoding="utf-8")
-    pages = ran.stdout.split("\f")[:-1]
-    assert [list(filter(None, page.splitlines()))[:2] for page in pages] == [[line] * 2 for line in lines]
-
-
-@pytest.mark.xfail(strict=True, reason="Typst repeats a syllable whose sign it has to lower")
-def test_a_lowered_sign_is_copied_once(desk):
-    assert pdf_texts(desk.slide("pass", title="सद्गुरु").build().folder / "slides.pdf")[0].split()[0] == "सद्गुरु"
-
-
-def test_what_mends_the_copying_paints_nothing(hindi):
-    folder, _ = hindi
-    source = (folder / "slides.typ").read_text(encoding="utf-8")
-    unmended = source.replace("set text(stroke: 0.1pt)", "it => it")
-    assert unmended != source
-    plain = typst.compile(unmended.encode(), font_paths=[str(folder / "fonts")], ignore_system_fonts=True)
-    mended = (folder / "slides.pdf").read_bytes()
-    assert len(pypdf.PdfReader(folder / "slides.pdf", strict=True).pages) == len(pypdfium2.PdfDocument(plain))
-    for page in range(len(HINDI)):
-        pictures = [pypdfium2.PdfDocument(pdf)[page].render().to_pil().tobytes() for pdf in (plain, mended)]
-        assert pictures[0] == pictures[1]

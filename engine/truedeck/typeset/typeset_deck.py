@@ -18,7 +18,7 @@ from truedeck.typeset.compiler import new_compiler, render_template
 from truedeck.typeset.outlines import Outline
 from truedeck.typeset.page import Page, label_statement
 from truedeck.typeset.rehearsal import Rehearsal
-from truedeck.typeset.syllables import INDIC, with_syllable_edges
+from truedeck.typeset.syllables import INDIC, with_whole_syllables
 
 if TYPE_CHECKING:
     import typst
@@ -152,4 +152,4 @@ def compile_pdf(source: str, compiler: "typst.Compiler") -> bytes:
     if warnings:
         raise LectureError(*(f"Typst cannot write the PDF: {warning.message}" for warning in warnings))
     assert isinstance(pdf, bytes)
-    return with_syllable_edges(pdf, source)
+    return with_whole_syllables(pdf, source)

@@ -7,7 +7,7 @@
 #show heading: set text(size: 1em, weight: "regular")
 #show figure: it => it.body
 {% if indic %}// Chrome copies the space after an Indic word only if it has a stroke, which a space does not show.
-#show regex("[\u{0900}-\u{0dff}][\u{0900}-\u{0dff}\u{200c}\u{200d}]* "): it => { show " ": set text(stroke: 0.1pt); it }
+#show regex("[\u{0900}-\u{0dff}][\u{0900}-\u{0dff}\u{200c}\u{200d}]*\p{P}* "): it => { show " ": set text(stroke: 0.1pt); it }
 {% endif -%}
 #let printed = ({% for id in printed %}{{ id | quoted }}: true, {% else %}:{% endfor %})
 #let frame(id, body) = if id in printed { link(label(id), body) } else { body }
