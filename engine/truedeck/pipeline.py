@@ -52,13 +52,9 @@ def typeset_lecture(
     whole = deck
     if only:
         deck = _chosen(deck, only, problems)
-        # Slides that hold one drawing are laid out together, chosen or not.
-        holds = {frame.view.hold for frame in deck.frames} - {None}
-        slides = {frame.view.slide for frame in deck.frames}
-        others = {frame.view.slide for frame in whole.frames} - slides
-        whole = replace(
-            deck, frames=[f for f in whole.frames if f.view.slide in slides or f.view.hold in holds]
-        )
+        others = {frame.view.slide for frame in whole.frames} - {frame.view.slide for frame in deck.frames}
+        needed = whole.slides_with(deck.frames)
+        whole = replace(deck, frames=[frame for frame in whole.frames if frame.view.slide in needed])
         # A slide that did not run matters even so: the frames after it would get wrong numbers.
         problems = [each for each in problems if each.slide not in others]
     try:

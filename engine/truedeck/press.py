@@ -9,6 +9,7 @@ from typing import Protocol
 from truedeck.checks.placement import build_faults, strict_faults
 from truedeck.compute import engine_version
 from truedeck.deck.model import Deck, View
+from truedeck.layout.fitting import Fitter, fitted
 from truedeck.layout.frame import lay_out, settings_for
 from truedeck.layout.geometry import Rect
 from truedeck.layout.scene import Setting
@@ -40,6 +41,7 @@ class Press:
         store: PageStore | None = None,
         strict: bool = False,
         look: str = "",
+        fit: Fitter = fitted,
     ) -> TypesetDeck:
         """Adds the faults of layout to `problems`. A slide that cannot be laid out at all gets no page."""
         look = look or look_of(deck.theme)
@@ -47,7 +49,7 @@ class Press:
             self._labels = {look: Labels(deck.theme)}
         labels = self._labels[look]
 
-        groups = {_key(look, strict, views): views for views in _groups(deck)}
+        groups = {_key(look, strict, views): views for views in deck.groups()}
         pages = {key: self._pages.get(key) or (store and store.get(key)) for key in groups}
         made = {key: found for key, found in pages.items() if isinstance(found, list)}
         wanted = {key: views for key, views in groups.items() if key not in made}
@@ -59,7 +61,7 @@ class Press:
         )
         for key, views in wanted.items():
             try:
-                made[key] = _set(views, labels, strict)
+                made[key] = _set(views, labels, strict, fit)
             except LectureError as error:
                 place = views[0].places["figure"] or views[0].places["slide"]
                 problems += [
@@ -95,16 +97,6 @@ def look_of(theme: Theme) -> str:
     return digest.hexdigest()
 
 
-def _groups(deck: Deck) -> list[list[View]]:
-    """The views that are laid out together: those of a slide, and of slides that hold one drawing."""
-    holds = {view.slide: view.hold for view in deck.views if view.hold}
-    groups: dict[tuple[str, str], list[View]] = {}
-    for view in deck.views:
-        hold = holds.get(view.slide)
-        groups.setdefault(("hold", hold) if hold else ("slide", view.slide), []).append(view)
-    return list(groups.values())
-
-
 def _key(look: str, strict: bool, views: Sequence[View]) -> str:
     # With the slide's id, two slides that look the same still have a key each.
     return f"pages {_digest((look, strict, [(view.slide, view.screen) for view in views]))}"
@@ -114,7 +106,7 @@ def _digest(data: object) -> str:
     return blake2b(pickle.dumps(data), digest_size=16).hexdigest()
 
 
-def _set(views: Sequence[View], labels: Labels, strict: bool) -> list[Page]:
+def _set(views: Sequence[View], labels: Labels, strict: bool, fit: Fitter) -> list[Page]:
     theme = labels.theme
     if unset := [
         Problem(fault, _place_of(setting, view), view.slide)
@@ -124,7 +116,7 @@ def _set(views: Sequence[View], labels: Labels, strict: bool) -> list[Page]:
     ]:
         raise LectureError(*dict.fromkeys(unset))
     pages = []
-    for scenes in lay_out([view.screen for view in views], theme, labels):
+    for scenes in lay_out([view.screen for view in views], theme, labels, fit):
         pictures = draw_pictures(scenes, labels)
         page = set_page(scenes, pictures, labels, Rect(0, 0, theme.width, theme.height))
         page.faults = build_faults(scenes, theme) + (strict_faults(scenes, theme) if strict else [])

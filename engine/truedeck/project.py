@@ -13,7 +13,7 @@ from truedeck.compute import places
 from truedeck.problems import LectureError
 
 if TYPE_CHECKING:
-    from truedeck.compute.sources import Finder
+    from truedeck.compute.sources import Abridge, Finder
 
 _ENTRY_NAMES = ("__init__.py", "lecture.py")
 # For a lecture whose own name is taken or cannot be imported, such as torch.py or week.1.py.
@@ -59,11 +59,11 @@ class Project(NamedTuple):
         return self.entry.parent
 
     @contextmanager
-    def entered(self) -> Iterator[None]:
+    def entered(self, abridge: "Abridge | None" = None) -> Iterator[None]:
         """Inside, imports resolve from the folder and the course root, and relative paths from the folder."""
         from truedeck.compute import seeding, sources
 
-        with sources.entered(str(self.folder), str(self.root)) as finder, seeding.seeded_lecture():
+        with sources.entered(str(self.folder), str(self.root), abridge) as finder, seeding.seeded_lecture():
             _entered.append((self, finder))
             try:
                 yield
@@ -109,7 +109,7 @@ class Project(NamedTuple):
             package = ModuleSpec(_SPARE_NAME, None, is_package=True)
             package.submodule_search_locations = [str(self.folder)]
             sys.modules[_SPARE_NAME] = module_from_spec(package)
-        loader = SourceLoader(name, str(self.entry), finder.modules)
+        loader = SourceLoader(name, str(self.entry), finder)
         spec = spec_from_file_location(name, self.entry, loader=loader)
         assert spec is not None
         module = sys.modules[name] = module_from_spec(spec)

@@ -5,7 +5,7 @@
 import linecache
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -17,6 +17,8 @@ from truedeck.compute.places import ENGINE, is_installed, loaded_sources, within
 from truedeck.problems import LectureError, explain
 
 _HERE = os.path.dirname(__file__)
+Abridge = Callable[[str, bytes], bytes]
+"""From a file's path and source to what is compiled in its place."""
 
 
 class SourceLoader(SourceFileLoader):
@@ -24,9 +26,9 @@ class SourceLoader(SourceFileLoader):
 
     loads_project = True
 
-    def __init__(self, name: str, path: str, modules: dict[str, ModuleType]) -> None:
+    def __init__(self, name: str, path: str, finder: "Finder") -> None:
         super().__init__(name, path)
-        self._modules = modules
+        self._modules, self._abridge = finder.modules, finder.abridge
 
     def exec_module(self, module: ModuleType) -> None:
         """`import words` and `from . import words` give one module, so no slide lands in a second copy."""
@@ -44,7 +46,7 @@ class SourceLoader(SourceFileLoader):
         source = self.get_data(self.path)
         loaded_sources[self.path] = source
         recording.note(("file", self.path), files.digest(source))
-        return _compiled(source, self.path)
+        return _compiled(self._abridge(self.path, source) if self._abridge else source, self.path)
 
 
 @lru_cache(maxsize=256)
@@ -55,7 +57,8 @@ def _compiled(source: bytes, path: str) -> CodeType:
 class Finder:
     """Python's own and installed modules come first, so a file named torch.py hides nothing."""
 
-    def __init__(self, folder: str, root: str) -> None:
+    def __init__(self, folder: str, root: str, abridge: Abridge | None) -> None:
+        self.abridge = abridge
         self.folders = list(dict.fromkeys((folder, root)))
         # lecture/a/lecture.py must not hide the course's lecture/ folder that it lies in.
         self._outermost = os.path.relpath(folder, root).split(os.sep)[0]
@@ -73,7 +76,7 @@ class Finder:
             return None
         self.found.add(name.partition(".")[0])
         if isinstance(spec.loader, SourceFileLoader):
-            spec.loader = SourceLoader(name, spec.loader.path, self.modules)
+            spec.loader = SourceLoader(name, spec.loader.path, self)
         return spec
 
     def top_level(self, name: str) -> ModuleSpec | None:
@@ -151,10 +154,10 @@ def _is_regular(spec: ModuleSpec | None) -> bool:
 
 
 @contextmanager
-def entered(folder: str, root: str) -> Iterator[Finder]:
+def entered(folder: str, root: str, abridge: Abridge | None) -> Iterator[Finder]:
     with ExitStack() as undo:
         with recording.muted():
-            finder = Finder(folder, root)
+            finder = Finder(folder, root, abridge)
             undo.callback(_restore, os.getcwd(), sys.path[:], os.environ.copy(), dict(loaded_sources))
             undo.callback(_restore_torch, _torch_state())
             sys.path[:] = [*finder.foreign, *finder.folders]

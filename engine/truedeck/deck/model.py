@@ -1,5 +1,6 @@
 """A lecture as plain data: every slide has run, and every field is filled."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -94,6 +95,22 @@ class Deck:
     @property
     def views(self) -> list[View]:
         return list(dict.fromkeys(view for frame in self.frames for view in frame.views))
+
+    def groups(self) -> list[list[View]]:
+        """The views that are laid out together: those of a slide, and of slides that hold one drawing."""
+        views = self.views
+        holds = {view.slide: view.hold for view in views if view.hold}
+        groups: dict[tuple[str, str], list[View]] = {}
+        for view in views:
+            hold = holds.get(view.slide)
+            groups.setdefault(("hold", hold) if hold else ("slide", view.slide), []).append(view)
+        return list(groups.values())
+
+    def slides_with(self, frames: Iterable[Frame]) -> set[str]:
+        """The slides of these frames, and those that are laid out together with them."""
+        own = {frame.view.slide for frame in frames}
+        groups = ({view.slide for view in views} for views in self.groups())
+        return own.union(*(slides for slides in groups if slides & own))
 
     @property
     def minutes(self) -> float:

@@ -1,7 +1,7 @@
 """Runs the slides of a lecture, and numbers their frames."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -93,7 +93,7 @@ def resolve(lecture: Lecture, problems: list[Problem], around: Around) -> Deck:
 
 
 def resolve_slides(
-    lecture: Lecture, slides: Sequence[str], numbers: Mapping[str, int], around: Around
+    lecture: Lecture, slides: Collection[str], numbers: Mapping[str, int], around: Around
 ) -> list[Frame]:
     """Only these slides, with the frame numbers of an earlier build: a quick first look for the preview."""
     runs = [run for run in _outline(lecture) if run.entry.id in slides]

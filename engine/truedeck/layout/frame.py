@@ -11,7 +11,7 @@ from truedeck.draw.shapes import Align, Face, Shape, Text
 from truedeck.layout.blocks import Block
 from truedeck.layout.canvas import Canvas, Look
 from truedeck.layout.context import Context, Fit
-from truedeck.layout.fitting import context_for, fitted, settings_in
+from truedeck.layout.fitting import Fitter, context_for, fitted, settings_in
 from truedeck.layout.geometry import Rect, union
 from truedeck.layout.scene import ASCENT, DESCENT, Fault, Image, Measure, Rectangle, Scene, Setting
 from truedeck.text.runs import Paragraph, Prose, Run, plain
@@ -34,7 +34,9 @@ def settings_for(screens: Sequence[Screen]) -> Iterator[Setting]:
     yield from settings_in(shapes)
 
 
-def lay_out(screens: Sequence[Screen], theme: Theme, measure: Measure) -> list[list[Scene]]:
+def lay_out(
+    screens: Sequence[Screen], theme: Theme, measure: Measure, fit: Fitter = fitted
+) -> list[list[Scene]]:
     """The scenes of each screen. These screens share one stage, and nothing moves between them."""
     width = theme.width - 2 * MARGIN
     context = context_for(theme, measure, width, _TEXT)
@@ -59,7 +61,7 @@ def lay_out(screens: Sequence[Screen], theme: Theme, measure: Measure) -> list[l
 
     drawn = [(frame, frame.screen.figure) for frame in frames if frame.screen.figure]
     if drawn:
-        blocks = fitted([figure for _, figure in drawn], stage, context)
+        blocks = fit([figure for _, figure in drawn], stage, context)
         for (frame, _), block in zip(drawn, blocks, strict=True):
             frame.figure(block, stage)
     for frame, block in zip(frames, below, strict=True):

@@ -17,7 +17,7 @@ from truedeck.compute.recording import Recording, muted, recorded
 from truedeck.export.slideshow import slideshow_html
 from truedeck.pipeline import opened, typeset_lecture
 from truedeck.press import Press
-from truedeck.preview.glance import Glance, as_json
+from truedeck.preview.glance import Glance, LastFit, as_json
 from truedeck.preview.interrupting import Interrupter, Superseded
 from truedeck.preview.messages import (
     Began,
@@ -88,7 +88,7 @@ class _Telling(Recording):
 class _Runner:
     def __init__(self, project: Project, send: Callable[[Message], None], interrupter: Interrupter) -> None:
         self._project, self._send, self._interrupter = project, send, interrupter
-        self._press = Press()
+        self._press, self._fit = Press(), LastFit()
         self._glance: Glance | None = None
         self._computing: list[str] = []
 
@@ -128,7 +128,7 @@ class _Runner:
         faults = {fault.message for page in typeset.pages.values() for fault in page.faults}
         if any(each.message not in faults for each in problems):
             return None
-        self._glance = Glance(typeset.deck, self._press, self._project)
+        self._glance = Glance(typeset.deck, self._press, self._fit, self._project)
         outlines = {
             frame.id: [
                 (rect.left, rect.top, rect.right, rect.bottom)
