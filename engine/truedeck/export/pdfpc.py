@@ -3,8 +3,8 @@
 import json
 import re
 
-from truedeck.deck.model import Deck, Notes
-from truedeck.export.plain_notes import plain_text
+from truedeck.deck.model import Deck
+from truedeck.export.plain_notes import plain_notes
 
 # pdfpc wraps only notes in Markdown, and its dialect gives a meaning even to ^, (c) and 1/2.
 _MARKUP = re.compile(r"""[!-+\-/<->@\[-`{-~]|(?<=\d)\.(?=\s)|(?<=\.)\.""")
@@ -18,19 +18,15 @@ def pdfpc_json(deck: Deck) -> str:
     if 0 < main_route < len(deck.frames):
         record["endSlide"] = main_route - 1
     record["pages"] = [
-        {"idx": index, "label": str(index + 1), "overlay": 0, "note": _note(frame.view.notes)}
-        for index, frame in enumerate(deck.frames)
-        if any(frame.view.notes)
+        {"idx": index, "label": str(index + 1), "overlay": 0, "note": _note(notes)}
+        for index, notes in enumerate(plain_notes(deck).values())
+        if notes
     ]
     return json.dumps(record, ensure_ascii=False, indent=1) + "\n"
 
 
-def _note(notes: Notes) -> str:
-    return "\n\n".join(
-        f"**{kind.title()}.**{_literal(plain_text(prose))}"
-        for kind, prose in notes._asdict().items()
-        if prose
-    )
+def _note(notes: list[tuple[str, str]]) -> str:
+    return "\n\n".join(f"**{name}**{_literal(text)}" for name, text in notes)
 
 
 def _literal(text: str) -> str:

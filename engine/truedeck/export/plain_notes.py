@@ -1,15 +1,40 @@
 """Notes for the programs that show plain text."""
 
-from truedeck.text.runs import Paragraph, Prose, plain
+from collections.abc import Mapping
+
+from truedeck.deck.model import Deck, Frame
+from truedeck.export.linear_maths import linear
+from truedeck.text.runs import Paragraph, Prose
+from truedeck.typeset.mathml import Equation, mathml
 
 
-def plain_text(prose: Prose) -> str:
-    """What follows a note's name: a sentence after a space, anything else on a new line."""
-    return (" " if prose[0].kind == "text" else "\n") + "\n".join(map(_line, prose))
+def plain_notes(deck: Deck) -> dict[Frame, list[tuple[str, str]]]:
+    """The name of each note of each frame, and what follows it: a sentence after a space, else a new line."""
+    equations = mathml(
+        (run.text, False)
+        for frame in deck.frames
+        for prose in frame.view.notes
+        for paragraph in prose
+        for run in paragraph.runs
+        if run.math
+    )
+    return {
+        frame: [
+            (f"{kind.title()}.", _text(prose, equations))
+            for kind, prose in frame.view.notes._asdict().items()
+            if prose
+        ]
+        for frame in deck.frames
+    }
 
 
-def _line(paragraph: Paragraph) -> str:
+def _text(prose: Prose, equations: Mapping[Equation, str]) -> str:
+    return (" " if prose[0].kind == "text" else "\n") + "\n".join(_line(each, equations) for each in prose)
+
+
+def _line(paragraph: Paragraph, equations: Mapping[Equation, str]) -> str:
+    words = "".join(linear(equations[run.text, False]) if run.math else run.text for run in paragraph.runs)
     if paragraph.kind != "item":
-        return plain((paragraph,))
+        return words
     marker = "•" if paragraph.number is None else f"{paragraph.number}."
-    return f"{'    ' * paragraph.depth}{marker} {plain((paragraph,))}"
+    return f"{'    ' * paragraph.depth}{marker} {words}"

@@ -16,7 +16,7 @@ from pptx.slide import SlideLayout
 from pptx.util import Emu
 
 from truedeck.deck.model import Deck
-from truedeck.export.plain_notes import plain_text
+from truedeck.export.plain_notes import plain_notes
 from truedeck.text.runs import plain
 from truedeck.typeset.page import Page
 from truedeck.typeset.typeset_deck import TypesetDeck
@@ -31,7 +31,7 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 def powerpoint(typeset: TypesetDeck) -> bytes:
     deck, show = typeset.deck, pptx.Presentation()
     layout = _prepare(show, deck)
-    for frame, png in zip(deck.frames, typeset.pngs(_PIXELS_PER_UNIT), strict=True):
+    for (frame, notes), png in zip(plain_notes(deck).items(), typeset.pngs(_PIXELS_PER_UNIT), strict=True):
         slide = show.slides.add_slide(layout)
         slide.name = frame.id
         # The picture covers the title, which serves the outline, the search and screen readers.
@@ -40,12 +40,8 @@ def powerpoint(typeset: TypesetDeck) -> bytes:
         picture.name = f"Frame {frame.number}"
         # python-pptx has no property for alt text.
         picture.element.nvPicPr.cNvPr.set("descr", _xml_text(_description(typeset.pages[frame.view])))
-        if notes := [
-            f"{kind.title()}.{plain_text(prose)}"
-            for kind, prose in frame.view.notes._asdict().items()
-            if prose
-        ]:
-            slide.notes_slide.notes_text_frame.text = _xml_text("\n\n".join(notes))
+        if notes:
+            slide.notes_slide.notes_text_frame.text = _xml_text("\n\n".join(map("".join, notes)))
     saved = BytesIO()
     show.save(saved)
     return _undated(saved)
