@@ -37,12 +37,22 @@ def diff(desk, *options, status=0):
     return [" ".join(line.split()) for line in result.output.splitlines()]
 
 
+def test_a_cell_is_named_by_its_labels_or_its_place(desk):
+    labelled = 'matrix([[0.1, 0.2], [RATE, 0.4]], rows=["up", "down"], columns=["left", "right"], digits=1)'
+    figure = (
+        f's.figure(row(md("two\\\\\\nlines"), {labelled}, matrix([[0.1, 0.2, RATE], [1, 2, 3]], digits=1)))'
+    )
+    desk.slide("RATE = 0.3", figure).build()
+    edit(desk, "RATE = 0.3", "RATE = 0.7")
+    assert diff(desk)[1:-1] == ["slide 0.3 → 0.7 down, left", "slide 0.3 → 0.7 row 1, column 3"]
+
+
 def test_it_names_frame_old_and_new_before_and_after_the_next_build(desk):
     desk.write(SOURCE).build()
     edit(desk, "0.25", "0.125")
     expected = [
         "frame 1, weights",
-        "slide 0.25 → 0.12",
+        "slide 0.25 → 0.12 a",
         "slide 0.250 → 0.125 The rate is 0.125.",
         "answer 25% → 12% It is 12% of 1.",
         "frame 2, scaled",
@@ -81,7 +91,7 @@ def test_against_a_saved_manifest_and_after_the_cache_is_gone(desk):
     edit(desk, "0.25", "0.3")
     desk.build()
     edit(desk, "0.3", "0.4")
-    assert "slide 0.25 → 0.40" in diff(desk, "--against", saved)
+    assert "slide 0.25 → 0.40 a" in diff(desk, "--against", saved)
     shutil.rmtree(desk.folder / ".truedeck-cache")
     assert "slide 0.30 → 0.40" in diff(desk)
 
@@ -122,5 +132,5 @@ def test_a_manifest_saved_by_an_editor_is_read(desk):
 )
 def test_numbers_are_paired_as_a_reader_would(old, new, expected):
     before, after = ([{"id": "a", "number": 1, "text": text, "notes": {}}] for text in (old, new))
-    found = [(each.old, each.new) for frame in compare(before, after).changed for each in frame.changes]
+    found = [(each.old, each.new) for frame in compare(before, after, {}).changed for each in frame.changes]
     assert found == expected

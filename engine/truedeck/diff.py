@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
@@ -16,9 +16,12 @@ from truedeck.project import Project
 
 if TYPE_CHECKING:
     from truedeck.compute import Event
+    from truedeck.typeset.page import Page
 
 Entry = dict[str, Any]
 """A frame of a manifest, or one choice of its control."""
+Pages = Mapping[str, "Page"]
+"""The present pages, by their text."""
 
 # A hyphen after a word is no minus, and the digits of a name such as h_1 are no number.
 _NUMBER = re.compile(
@@ -32,7 +35,7 @@ class Change(NamedTuple):
     old: str | None
     new: str | None
     line: str
-    """The words around the number; empty for a label that is only a number."""
+    """The words around the number, or the name of its cell or bar. Empty for any other lone number."""
 
 
 class ChangedFrame(NamedTuple):
@@ -50,9 +53,11 @@ class Difference(NamedTuple):
 class _Shown(NamedTuple):
     number: str | None
     line: str
+    at: int
+    """Which line of its text."""
 
 
-_NONE = _Shown(None, "")
+_NONE = _Shown(None, "", 0)
 
 
 def diff(
@@ -62,7 +67,7 @@ def diff(
     project = Project.at(path)
     if against:
         before = _read(against)
-        return compare(before, _present_frames(project, report)), str(against)
+        return compare(before, *_present(project, report)), str(against)
     store = compute.open_store(project.cache_dir)
     builds = [_frames(each, "the previous manifest") for each in last_manifests(store, project)]
     store.close()
@@ -70,23 +75,23 @@ def diff(
     if not builds and not built.is_file():
         raise LectureError(f"no build of {project.name} is on record; build it, or give --against MANIFEST")
     builds = builds or [_read(built)]
-    now = _present_frames(project, report)
+    now, pages = _present(project, report)
     if now == builds[0] and builds[1:]:
-        return compare(builds[1], now), "the build before the last"
-    return compare(builds[0], now), "the last build"
+        return compare(builds[1], now, pages), "the build before the last"
+    return compare(builds[0], now, pages), "the last build"
 
 
-def compare(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:
+def compare(before: Sequence[Entry], after: Sequence[Entry], pages: Pages) -> Difference:
     old, new = ({frame["id"]: frame for frame in frames} for frames in (before, after))
     changed = [
         ChangedFrame(frame["number"], id, changes)
         for id, frame in new.items()
-        if id in old and (changes := list(_frame_changes(old[id], frame)))
+        if id in old and (changes := list(_frame_changes(old[id], frame, pages)))
     ]
     return Difference(changed, [id for id in new if id not in old], [id for id in old if id not in new])
 
 
-def _present_frames(project: Project, report: "Callable[[Event], None] | None") -> list[Entry]:
+def _present(project: Project, report: "Callable[[Event], None] | None") -> tuple[list[Entry], Pages]:
     from truedeck.export.manifest import manifest
     from truedeck.pipeline import opened, typeset_lecture
     from truedeck.press import Press
@@ -95,7 +100,8 @@ def _present_frames(project: Project, report: "Callable[[Event], None] | None") 
         typeset, problems = typeset_lecture(lecture, session, Press())
     if problems:
         raise LectureError(*problems)
-    return _frames(json.dumps(manifest(typeset)).encode(), "the manifest")
+    frames = _frames(json.dumps(manifest(typeset)).encode(), "the manifest")
+    return frames, {page.text: page for page in typeset.pages.values()}
 
 
 def _read(file: Path) -> list[Entry]:
@@ -109,14 +115,14 @@ def _read(file: Path) -> list[Entry]:
 def _frames(manifest: bytes, name: str) -> list[Entry]:
     try:
         frames: list[Entry] = json.loads(manifest)["frames"]
-        compare(frames, frames)  # Reads every field that is needed.
+        compare(frames, frames, {})  # Reads every field that is needed.
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise LectureError(f"{name} is not a manifest; give the {MANIFEST} of a build") from None
     return frames
 
 
-def _frame_changes(old: Entry, new: Entry) -> Iterator[Change]:
-    yield from _view_changes(old, new, "")
+def _frame_changes(old: Entry, new: Entry, pages: Pages) -> Iterator[Change]:
+    yield from _view_changes(old, new, "", pages)
     before, after = _choices(old), _choices(new)
     for label in dict.fromkeys([*after, *before]):
         pair = before.get(label), after.get(label)
@@ -124,7 +130,7 @@ def _frame_changes(old: Entry, new: Entry) -> Iterator[Change]:
         if not all(
             view and _texts(view) == _texts(frame) for view, frame in zip(pair, (old, new), strict=True)
         ):
-            yield from _view_changes(pair[0] or {}, pair[1] or {}, f"{label}, ")
+            yield from _view_changes(pair[0] or {}, pair[1] or {}, f"{label}, ", pages)
 
 
 def _choices(frame: Entry) -> dict[str, Entry]:
@@ -139,13 +145,23 @@ def _texts(view: Entry) -> dict[str, str]:
     return {"slide": view["text"], **view["notes"]} if view else {}
 
 
-def _view_changes(old: Entry, new: Entry, prefix: str) -> Iterator[Change]:
+def _view_changes(old: Entry, new: Entry, prefix: str, pages: Pages) -> Iterator[Change]:
     before, after = _texts(old), _texts(new)
     renumbered = _renumbered(old, new)
     for part in dict.fromkeys([*after, *before]):
+        page = pages.get(after.get(part, "")) if part == "slide" else None
         for was, now in _paired(before.get(part, ""), after.get(part, "")):
             if was.number != now.number and (was.number, now.number) not in renumbered:
-                yield Change(prefix + part, was.number, now.number, now.line or was.line)
+                name = _name_of(page, now.at) if page and now.number and not now.line else ""
+                yield Change(prefix + part, was.number, now.number, now.line or name or was.line)
+
+
+def _name_of(page: "Page", line: int) -> str:
+    """The cell or bar that holds this line of the page's text."""
+    for words in page.words:
+        if (line := line - words.text.count("\n") - 1) < 0:
+            return next(filter(None, (tips.name_at(*words.rect.center) for tips in page.tips)), "")
+    return ""
 
 
 def _renumbered(old: Entry, new: Entry) -> set[tuple[str, str]]:
@@ -161,10 +177,10 @@ def _renumbered(old: Entry, new: Entry) -> set[tuple[str, str]]:
 
 def _paired(old: str, new: str) -> Iterator[tuple[_Shown, _Shown]]:
     """Numbers pair by their place among lines with the same words, or else by the equal numbers around them."""
-    lines = old.splitlines(), new.splitlines()
+    lines = old.split("\n"), new.split("\n")
     wordings = [[_NUMBER.sub("\0", line) for line in each] for each in lines]
     if wordings[0] == wordings[1]:
-        yield from zip(_numbers(lines[0]), _numbers(lines[1]), strict=True)
+        yield from zip(_numbers(lines[0], 0), _numbers(lines[1], 0), strict=True)
         return
     # Labels that are only numbers all look alike, so they go by their values.
     keys = [
@@ -172,11 +188,11 @@ def _paired(old: str, new: str) -> Iterator[tuple[_Shown, _Shown]]:
         for pair in zip(lines, wordings, strict=True)
     ]
     for kind, start, end, first, last in _opcodes(*keys):
-        before, after = _numbers(lines[0][start:end]), _numbers(lines[1][first:last])
+        before, after = _numbers(lines[0][start:end], start), _numbers(lines[1][first:last], first)
         if kind == "equal" or len(before) == len(after):
             yield from zip_longest(before, after, fillvalue=_NONE)
             continue
-        for _, start, end, first, last in _opcodes([n for n, _ in before], [n for n, _ in after]):
+        for _, start, end, first, last in _opcodes([n for n, *_ in before], [n for n, *_ in after]):
             yield from zip_longest(before[start:end], after[first:last], fillvalue=_NONE)
 
 
@@ -186,7 +202,9 @@ def _opcodes(
     return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
 
 
-def _numbers(lines: Sequence[str]) -> list[_Shown]:
+def _numbers(lines: Sequence[str], first: int) -> list[_Shown]:
     return [
-        _Shown(number, "" if number == line else line) for line in lines for number in _NUMBER.findall(line)
+        _Shown(number, "" if number == line else line, at)
+        for at, line in enumerate(lines, first)
+        for number in _NUMBER.findall(line)
     ]

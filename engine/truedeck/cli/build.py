@@ -88,7 +88,7 @@ def build(path: Path, out: Path | None, only: tuple[str, ...], explain: bool, **
             )
         if explain and built.reason:
             click.echo(f"  built because {built.reason}")
-        _list_outputs(project.name, built)
+        _list_outputs(f"part of {project.name}" if only else project.name, built)
 
     for_each_lecture(path, work)
 

@@ -101,7 +101,7 @@ def bar_shapes(
             1.0 if on or not any(lit) else 0.5,
             (56 if short else 130) if upright else (60 if short else 190),
             upright,
-            f"{words_of(label)}: {format_number(value, '.5g')}" if label else format_number(value, ".5g"),
+            (words_of(label) if label else "", format_number(value, ".5g")),
             children=(number(value, digits, bold=on),),
         )
         for value, label, on, tone in zip(values.tolist(), labels, lit, tones, strict=True)

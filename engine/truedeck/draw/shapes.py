@@ -206,7 +206,8 @@ class Bar(Shape):
     strength: float = 1.0
     length: float = 200
     upright: bool = False
-    tip: str = ""
+    tip: tuple[str, str] = ("", "")
+    """Its label and its fuller value, for the pointer."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

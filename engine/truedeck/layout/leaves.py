@@ -135,8 +135,9 @@ def _bar(shape: Bar, labels: Sequence[Block], context: Context) -> Block:
     def paint(canvas: Canvas, x: float, y: float, look: Look) -> None:
         color = canvas.color(shape.tone, look, shape.strength)
         canvas.scene.marks.append(Rectangle(bar.moved(x, y), min(3, bar.width / 2, bar.height / 2), color))
-        if shape.tip:
-            canvas.scene.tips.append(Tips(track.moved(x, y), (), (), ((shape.tip,),)))
+        name, value = shape.tip
+        if value:
+            canvas.scene.tips.append(Tips(track.moved(x, y), (name,), (), ((value,),)))
 
     return Block(track, children, paint)
 

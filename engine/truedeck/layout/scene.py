@@ -84,6 +84,21 @@ class Tips(NamedTuple):
     columns: tuple[str, ...]
     values: tuple[tuple[str, ...], ...]
 
+    def name_at(self, x: float, y: float) -> str:
+        """The labels or the place of the cell at this point, if there is one."""
+        if not (self.rect.left <= x < self.rect.right and self.rect.top <= y < self.rect.bottom):
+            return ""
+        row = int((y - self.rect.top) / self.rect.height * len(self.values))
+        column = int((x - self.rect.left) / self.rect.width * len(self.values[0]))
+        names = [
+            labels[at] if labels else f"{kind} {at + 1}" if count > 1 else ""
+            for kind, labels, at, count in (
+                ("row", self.rows, row, len(self.values)),
+                ("column", self.columns, column, len(self.values[0])),
+            )
+        ]
+        return ", ".join(filter(None, names))
+
 
 class Fault(NamedTuple):
     message: str
