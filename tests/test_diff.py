@@ -93,7 +93,7 @@ def test_against_a_saved_manifest_and_after_the_cache_is_gone(desk):
     edit(desk, "0.3", "0.4")
     assert "slide 0.25 → 0.40 a" in diff(desk, "--against", saved)
     shutil.rmtree(desk.folder / ".truedeck-cache")
-    assert "slide 0.30 → 0.40" in diff(desk)
+    assert "slide 0.30 → 0.40 a" in diff(desk)
 
 
 def test_with_nothing_to_compare_it_says_what_to_do(desk):
