@@ -33,6 +33,13 @@ def test_the_toolbar_hides_after_two_seconds_and_stepping_leaves_it_hidden(visit
         assert not stays(page, 200)
 
 
+def test_the_toolbar_leaves_the_legend_in_sight(visit, desk):
+    page = visit(desk.slide("s.figure(vector([1, -2]))").build().folder / "slides.html")
+    toolbar = page.get_by_role("toolbar").bounding_box()
+    legend = page.locator("#stage").get_by_text("feature value").bounding_box()
+    assert toolbar["y"] + toolbar["height"] <= legend["y"] + 0.2 * legend["height"]
+
+
 def test_a_tap_brings_the_toolbar_back(visit, slides):
     page = with_a_stopped_clock(visit, slides, **PHONE)
     page.touchscreen.tap(200, 500)
