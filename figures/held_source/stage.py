@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Literal, TypeAlias, get_args
 
+import numpy as np
+
 from figures.conditioning import note
 from truedeck import models
 from truedeck.draw import (
@@ -15,11 +17,11 @@ from truedeck.draw import (
     column,
     flow,
     grid,
-    number,
+    matrix,
+    md,
     overlay,
-    pad,
-    ribbon,
     row,
+    swap,
     text,
     token,
     tokens,
@@ -55,7 +57,7 @@ def source(encoder: models.StackTrace, limit: float | None = None) -> Shape:
     ]
     headings = [
         note("source", "encoder"),
-        row(pad(note("encoder"), "tight", "none")),
+        note("encoder"),
         note("states $E$", "encoder"),
     ]
     count = len(lines)
@@ -80,28 +82,35 @@ def beside(
     return grid([headings, *lines], gap=(gap, "hair")).anchored("[1:]")
 
 
-def as_numbers(states: models.Array) -> Shape:
-    """The states once more, in digits."""
-    features = [[number(value, "+.2f") for value in feature] for feature in states.T]
-    headings = [text(str(k + 1), tone="muted") for k in range(len(features))]
-    return beside(headings, *features).caption("the same rows as numbers, a column for each feature")
+def limit_of(*arrays: models.Array) -> float:
+    return max(float(np.abs(array).max()) for array in arrays)
 
 
-def mixed(table: Shape, weights: models.Array, result: Shape) -> Shape:
-    """A ribbon from the end of each row of the table to the result."""
-    ribbons: list[Pin] = [
-        ribbon(f"table[{j + 1}, -1]", "result", weight, leave="right", enter="left")
-        for j, weight in enumerate(weights)
+def enlarged(states: models.Array, shares: Sequence[Shape] = ()) -> Shape:
+    """The table `table`: the states in cells large enough for their values, each followed by a share."""
+    rows = [
+        matrix(state, signed=True, limit=limit_of(states)).named(f"row {j}") for j, state in enumerate(states)
     ]
-    return row(table.named("table"), result.named("result"), gap="wide").pin(*ribbons)
+    heading = md(
+        "the same {n} rows, with their {d} features",
+        n=len(rows),
+        d=states.shape[1],
+        size="small",
+        tone="muted",
+    )
+    return beside([heading], rows, *([shares] if shares else [])).named("table")
 
 
-def sublayers(*, cross: bool, style: Literal["soft", "solid"] = "soft") -> dict[str, Shape]:
+def rows_on(count: int) -> list[Pin]:
+    """Carries each state on to its row of the table."""
+    return [arrow(f"state {j}", f"table[{j + 1}, 0]", tone="line", head=False) for j in range(count)]
+
+
+def sublayers(style: Literal["soft", "solid"] = "soft") -> dict[str, Shape]:
     """The decoder's parts in order, by name."""
-    names = ("embed", "self-attention", *["cross-attention"] * cross, "MLP")
     return {
-        name: token(name, tone="cross" if name == "cross-attention" else "decoder", style=style)
-        for name in names
+        name: token(name, tone="cross" if "cross" in name else "decoder", style=style)
+        for name in ("embed", "self-attention", "cross-attention", "MLP")
     }
 
 
@@ -111,10 +120,15 @@ def prefix(words: Sequence[str], known: int) -> Shape:
     )
 
 
-def next_token(step: models.TranslatorTrace, *, measured: bool = True) -> Shape:
+def next_token(step: models.TranslatorTrace, *, measured: bool = True, reveal: str | None = None) -> Shape:
+    """The chosen token and its probability. Until the step `reveal`, its slot holds a question mark."""
     word = token(step.prediction.chosen[-1], tone="prediction", style="strong")
-    chance = number(step.prediction.probabilities[-1].max(), tone="prediction", bold=True)
-    return row(word, chance if measured else None, gap="tight").caption("next token", tone="prediction")
+    label = text("next token", tone="prediction", size="small")
+    chance = md("**p = {p:.2f}**", p=step.prediction.probabilities[-1].max(), tone="prediction", size="small")
+    if reveal:
+        slot = token("?", tone="prediction", style="ghost")
+        return swap(slot, **{reveal: word}).caption(swap(label, **{reveal: chance}))
+    return overlay(word).caption(overlay(chance if measured else label))
 
 
 def decoder(supplied: Shape, parts: Mapping[str, Shape], predicted: Shape) -> Shape:

@@ -67,6 +67,9 @@ def first_lookup(s: Slide) -> None:
     step = step_at(s, 1)
     own, cross = step.decoder.block.self_attention, step.decoder.block.cross_attention
     s.values(alone=own.head.weights[0, 0], score=cross.head.scores[0].max(), hand=s.ref("lookup-by-hand"))
+    s.measured(
+        "width-{d} cross-attention translator, on a held-out sentence. Rounding can shift a sum's last digit"
+    )
 
     s.step("states")
     s.figure(held_source.first_lookup(step, experiments.translation().steps[1], PREFIX), hold="source")
@@ -88,7 +91,7 @@ def first_lookup(s: Slide) -> None:
         question="Is {first} the decoder's first input?",
         answer="No. {first} is what we want it to predict. The only input is {start}, whose table row is added "
         "to $p_1$. This vector is the same whatever English sentence we translate.",
-        cue="Point at the lit part of the decoder. Follow {start} and its position into the plus node.",
+        cue="Point at the lit part of the decoder. Follow the table row and $p_1$ into the plus node, and add one column.",
     )
 
     s.step("self", title="Self-attention updates the start embedding first")
@@ -99,7 +102,7 @@ def first_lookup(s: Slide) -> None:
         question="With a single token, does self-attention change nothing?",
         answer="It still changes the embedding. The only weight is {alone:.0f}, so $m_1$ is that position's own value "
         "vector, and its projection is added to $e_1$. No token is predicted yet, and no English has been read.",
-        cue="Follow the fork up and down into the plus node, then compare the input with the current $e_1$.",
+        cue="Go down from the input to the update, then take both into the plus node. Add one column aloud.",
     )
 
     s.step("query", title="The updated embedding forms a new query")
@@ -121,7 +124,7 @@ def first_lookup(s: Slide) -> None:
         answer="No. Cross-attention projects the encoder's final outputs with its own $W_K$ and $W_V$, which it can "
         "do before any query exists. “{read}” scores {score:.2f} and gets {weight:.2f}. Unlike those of frame {hand}, "
         "these weights come from the trained model.",
-        cue="Go from $E$ to $K$ and over to $V$. Take $q_1$ up the keys, then read scores and weights.",
+        cue="Go from $E$ to $K$, and round to $V$. Take $q_1$ up the keys, then read scores and weights.",
     )
 
     s.step("mix", title="The weights mix the values into a message")
@@ -145,7 +148,7 @@ def first_lookup(s: Slide) -> None:
         answer="Neither. It changes only the contextual embedding at {start}, from $e_1$ to $e'_1$. The English "
         "states stay as they were, and a table row moves only in training. Note that $c_1$ is projected "
         "before it is added.",
-        cue="Show both arrows that leave the current $e_1$. Bring $c_1$ round through $W_O$ to the plus node.",
+        cue="Show both arrows that leave the current $e_1$. Bring $c_1$ down through $W_O$ to the plus node.",
     )
 
     s.step("predict", title="Only now does the head predict {first}")

@@ -71,8 +71,10 @@ def markers(s: Slide) -> None:
 @part.slide("The encoder gives one state for each source word")
 def pooled_source(s: Slide) -> None:
     step = third_step(s)
+    k = int(np.abs(step.c).argmax())
+    s.values(k=k + 1, mean=step.c[k])
     s.step("states")
-    s.figure(held_source.pooled_source(step), hold="source")
+    s.figure(held_source.pooled_source(step, k), hold="source")
     s.text("[$E$](encoder) has {n} rows of {d} features. How should the decoder get at them?")
     s.notes(
         question="Must the encoder hide later English words, as a decoder would?",
@@ -83,12 +85,12 @@ def pooled_source(s: Slide) -> None:
 
     s.step("pool", title="Pooling squeezes the states into one vector")
     s.claim(np.allclose(step.encoder.output.mean(0), step.c), "c is the mean of E")
-    s.text("[$c$](cross) has {d} features, however many words the source has.")
+    s.text('[$c = "mean"(E)$](cross) averages each column: {d} features, however long the source is.')
     s.notes(
         question="Does averaging the states throw away all word order?",
         answer="Not necessarily. Positions and attention shaped each state before the mean was taken, so order "
         "can leave a trace in $c$. What is lost is separate access: {n} rows have become one.",
-        cue="Show that the {n} weights are equal, then follow the ribbons into $c$.",
+        cue="Show that the {n} weights are equal, then average column {k} down to {mean:.2f} in $c$.",
     )
 
     s.step("decoder", title="A causal decoder writes from that one vector")
