@@ -234,6 +234,13 @@ def test_a_docstring_counts_when_it_is_read(course):
     assert course.build() == "new"
 
 
+def test_an_annotation_counts_when_it_is_read(course):
+    source = "def g(x: int): pass\n@computed\ndef f(): return g.__annotations__['x'].__name__\nresult = f()"
+    course.lecture(source).build()
+    course.edit(MAIN, "int", "str")
+    assert course.build() == "str"
+
+
 def test_a_global_that_changes_between_calls_is_seen(course):
     source = (
         "@computed\ndef f(): return sum(DATA)\nDATA = [1]\nresult = [f()]\nDATA.append(2)\nresult += [f()]"

@@ -90,6 +90,30 @@ def test_a_file_counts_by_its_content(course, name, save, imports, read):
     assert course.ran["f()"].endswith(f"{name} changed")
 
 
+def test_the_size_of_a_scanned_file_counts(course):
+    assert returning(
+        course, "[each.stat().st_size for each in os.scandir('data')]", {"data/x": "a"}
+    ).build() == [1]
+    course.write({"data/x": "abc"})
+    assert course.build() == [3]
+
+
+@pytest.mark.parametrize(
+    ("setting", "third"),
+    [
+        ("numpy.set_printoptions(precision=2)", "str(numpy.array([1 / 3]))"),
+        ("torch.set_printoptions(precision=2)", "str(torch.tensor([1 / 3]))"),
+        ("decimal.getcontext().prec = 2", "str(decimal.Decimal(1) / 3)"),
+    ],
+)
+def test_a_librarys_options_count_and_end_with_the_lecture(course, setting, third):
+    head = "import decimal, numpy, torch\n"
+    usual = returning(course, third, head=head).build()
+    assert "0.3333" in usual
+    assert "0.333" not in returning(course, third, head=head + setting).build()
+    assert (returning(course, third, head=head).build(), course.ran) == (usual, {})
+
+
 def test_listed_files_count_when_an_unknown_library_may_read_them(course):
     read = (
         "[int(torch.from_file(str(p), size=1, dtype=torch.uint8)) for p in Path('data').iterdir() if click]"

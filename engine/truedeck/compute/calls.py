@@ -19,7 +19,7 @@ from truedeck.compute.places import portable
 from truedeck.compute.reach import Reach, plain, seeds
 from truedeck.compute.recording import Recording, muted
 from truedeck.compute.scope import Event, inside, scope_of
-from truedeck.compute.seeding import seeded, torch_settings
+from truedeck.compute.seeding import seeded
 from truedeck.compute.unseen import look_again
 from truedeck.problems import LectureError, Place, Problem
 
@@ -90,7 +90,6 @@ class Call:
             self.reach = Reach(self.scope, self.function, self.arguments)
         self.reach.parts["the seed"] = b"%d" % self.seed
         self.reach.parts["Python"] = sys.version.encode()
-        self.reach.parts["torch's settings"] = torch_settings().encode()
         file = portable(inspect.unwrap(self.function).__code__.co_filename, self.scope.root)
         self.shelf = Shelf(self.scope, self.reach, f"{file} {self.function.__qualname__}")
 
@@ -152,7 +151,7 @@ class Call:
 
     def _facts(self, record: Recording) -> Facts:
         libraries = self.reach.libraries | self.shelf.libraries_named(record.unpickled)
-        look_again(record, chain.from_iterable(self.reach.encoder.texts), libraries)
+        look_again(record, chain.from_iterable(self.reach.encoder.texts), libraries, self.reach.names)
         versions = self.scope.world.versions(libraries)
         record.doubts += self.scope.world.outdated(versions)
         return record.all_facts() | versions

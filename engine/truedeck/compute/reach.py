@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from truedeck.compute.bytecode import Chain, Import, summary
 from truedeck.compute.libraries import library_of
 from truedeck.compute.scope import Scope
+from truedeck.compute.settings import library_settings
 from truedeck.compute.values import Encoder
 
 seeds: WeakKeyDictionary[Callable[..., Any], int] = WeakKeyDictionary()
@@ -20,6 +21,8 @@ seeds: WeakKeyDictionary[Callable[..., Any], int] = WeakKeyDictionary()
 _UNSET = object()
 _HEAP_TYPE = 1 << 9
 _READS_ANY_GLOBAL = {"globals", "eval"}
+_READS_DOCSTRINGS = {"__doc__", "getdoc"}
+_READS_ANNOTATIONS = {"__annotations__", "get_annotations", "get_type_hints", "signature"}
 _REACHES_ANYTHING = {
     *("__import__", "import_module", "exec", "run_path", "run_module"),
     *("__globals__", "f_globals", "__subclasses__"),
@@ -47,17 +50,24 @@ class Reach:
         """The project's functions and classes, by label."""
         self.libraries = {"truedeck.compute"}
         self.doubts: list[str] = []
+        self.names: set[str] = set()
+        """The globals and attributes that the project's code uses."""
         self.encoder = Encoder(scope.root, self._refer, scope.owns)
         self._function = function
         self._labels: dict[object, str] = {}
         self._waiting: deque[tuple[str, Callable[[Any], bytes], object]] = deque()
-        self._reads_docstrings = False
         self._part("entry", "the function", self.encoder.encode, function)
         self._finish()
         for name, value in arguments.items():
             self._part(("argument", name), f"argument {name}", self.encoder.encode, value)
+        for label, settings in library_settings().items():
+            self._part(label, label, self.encoder.encode, settings)
         self._finish()
-        if self._reads_docstrings:
+        if self.names & _READS_ANNOTATIONS:
+            annotations = [getattr(each, "__annotations__", None) for each in self.definitions.values()]
+            self._part("annotations", "an annotation", self.encoder.encode, annotations)
+            self._finish()
+        if self.names & _READS_DOCSTRINGS:
             self.parts["a docstring"] = self.encoder.encode(
                 [each.__doc__ for each in self.definitions.values()]
             )
@@ -128,7 +138,7 @@ class Reach:
         code, names = summary(function.__code__), function.__globals__
         if dynamic := code.names & _REACHES_ANYTHING:
             raise TypeError(f"it uses {min(dynamic)}")
-        self._reads_docstrings |= "__doc__" in code.names or "getdoc" in code.names
+        self.names |= code.names
         self.encoder.texts.append(code.texts)
         used = [self._global(names, chain) for chain in code.globals]
         used += [self._imported(names, each) for each in code.imports]

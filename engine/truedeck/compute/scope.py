@@ -112,7 +112,9 @@ class Session:
             recording.note(("file", path))
         codes = [each for module in recording.executed for each in nested(module)]
         named = {name.partition(".")[0] for each in codes for name in each.co_names}
-        look_again(recording, chain.from_iterable(map(texts, recording.executed)), self._libraries(named))
+        look_again(
+            recording, chain.from_iterable(map(texts, recording.executed)), self._libraries(named), named
+        )
         editable = self._libraries(libraries.editable_libraries())
         versions = {("source", name): world.state(("source", name)) for name in editable} | self._versions
         return Inputs(

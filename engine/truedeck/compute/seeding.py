@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from truedeck.compute.importing import ImportWrapper
+from truedeck.compute.settings import options_restored
 
 # For each module with a global generator, the functions that read and set its state.
 _GENERATORS = {
@@ -42,7 +43,7 @@ _running: list[_Run] = []
 @contextmanager
 def seeded(seed: int, loads_lecture: bool = False) -> Iterator[None]:
     _imports.install()
-    with ExitStack() as undo:
+    with options_restored(), ExitStack() as undo:
         _running.append(_Run(seed, undo, loads_lecture))
         undo.callback(_running.pop)
         _running[-1].seed_loaded_libraries()
@@ -93,18 +94,3 @@ def _as_if_imported_before(module: ModuleType) -> Iterator[None]:
 
 
 _imports = ImportWrapper(lambda _: bool(_running) and not _running[-1].is_importing, _as_if_imported_before)
-
-
-def torch_settings() -> str:
-    """The caller's settings that change results. Empty when they are the defaults or torch is not loaded."""
-    torch = sys.modules.get("torch")
-    if torch is None or not hasattr(torch, "get_default_device"):
-        return ""
-    settings = (
-        torch.get_default_dtype() != torch.float32 and torch.get_default_dtype(),
-        not torch.is_grad_enabled() and "no_grad",
-        torch.is_inference_mode_enabled() and "inference_mode",
-        torch.is_autocast_enabled("cpu") and f"autocast {torch.get_autocast_dtype('cpu')}",
-        torch._C._len_torch_function_stack() and torch.get_default_device(),
-    )
-    return " ".join(str(each) for each in settings if each)

@@ -5,7 +5,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
 from truedeck.compute import files
@@ -21,13 +21,18 @@ _MOST_FILES = 20_000
 _MOST_PLAIN_NAMES = 500
 
 
-def look_again(recording: Recording, texts: Iterable[object], libraries: Iterable[str]) -> None:
+def look_again(
+    recording: Recording, texts: Iterable[object], libraries: Iterable[str], attributes: Container[str]
+) -> None:
+    """`texts`, `libraries` and `attributes` are those that the code which ran could reach."""
     names = {each for each in texts if isinstance(each, str) and _PATH.fullmatch(each)}
     endings = {each for each in names if _FILE_ENDING.search(each) and not each.endswith(".py")}
     plain = sorted(names - endings, key=lambda each: (os.sep not in each, each))[:_MOST_PLAIN_NAMES]
     opened = recording.opened()
     suspects = {each for each in (*endings, *plain) if os.path.isfile(each)}
     suspects |= _put_together(endings, opened, recording.world.root)
+    if "st_size" in attributes:  # An entry of os.scandir asks for its size in native code.
+        suspects |= _handled(recording, [])
     if _may_read_natively(libraries):
         suspects |= _handled(recording, plain)
         for name in sorted(endings - suspects)[:_MOST_PLAIN_NAMES]:
