@@ -241,6 +241,13 @@ def test_an_annotation_counts_when_it_is_read(course):
     assert course.build() == "str"
 
 
+def test_a_function_inside_a_ufunc_is_never_stale(course):
+    source = "import numpy\ng = numpy.frompyfunc(lambda x: x * 41, 1, 1)\n@computed\ndef f(): return g(1)\nresult = f()"
+    course.lecture(source).build()
+    course.edit(MAIN, "41", "99")
+    assert course.build() == 99
+
+
 def test_a_global_that_changes_between_calls_is_seen(course):
     source = (
         "@computed\ndef f(): return sum(DATA)\nDATA = [1]\nresult = [f()]\nDATA.append(2)\nresult += [f()]"

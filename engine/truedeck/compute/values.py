@@ -183,6 +183,8 @@ class Encoder:
         reduce = copyreg.dispatch_table.get(kind)
         parts: Any = reduce(value) if reduce else value.__reduce_ex__(4)
         if isinstance(parts, str):
+            if not parts.replace(".", "").isidentifier():  # As from numpy.frompyfunc.
+                raise TypeError(f"{parts} hides its code")
             home = sys.modules.get(getattr(value, "__module__", ""))
             return kind, parts, state if home and self.owns(vars(home)) else home
         items = [None if each is None else list(each) for each in parts[3:5]]
