@@ -4,27 +4,30 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from figures.pictograms import as_wide_as
 from figures.seeds import bar, pillar
 from figures.word_counts import quiet
 from truedeck.draw import (
     Label,
     Shape,
+    arrow,
     axis,
+    bars,
+    box,
     brace,
     column,
+    flow,
     grid,
     math,
     md,
     number,
     pad,
     panel,
-    ribbon,
     row,
     scatter,
     text,
     token,
-    tokens,
-    tree,
+    via,
 )
 from truedeck.models import foundations
 
@@ -32,54 +35,73 @@ from truedeck.models import foundations
 def greedy_path(
     prompt: str, path: foundations.Continuation, steps: Sequence[foundations.Distribution]
 ) -> Shape:
-    """From each chosen word, a ribbon to each candidate for the next, as wide as its probability."""
+    """At each step, the text so far over its likeliest next words. The best of them joins the text."""
 
-    def candidates(step: foundations.Distribution, chosen: str) -> list[Shape]:
-        labels = (md("**{word}** {p:.4f}", word=word, p=step[word]) for word in step.words)
-        return [
-            token(label, tone="prediction", style="strong")
-            if word == chosen
-            else token(label, tone="muted", style="ghost")
-            for word, label in zip(step.words, labels, strict=True)
-        ]
+    def step(at: int, after: foundations.Distribution) -> Shape:
+        so_far = (
+            md("{prompt} [**{chosen}**](prediction)", prompt=prompt, chosen=path.words[:at]) if at else prompt
+        )
+        chances = bars(after.probabilities, after.words, digits=4, tone="prediction", limit=1, short=True)
+        return flow(token(so_far, tone="decoder").named(f"text {at}"), panel(chances), down=True)
 
-    levels = [
-        column(*candidates(step, word), equal=True) for step, word in zip(steps, path.words, strict=True)
-    ]
-    parts = [token(prompt, tone="decoder"), *(level.anchored("[0]") for level in levels)]
-    return row(*parts, gap="wide").pin(
+    return row(*(step(at, after) for at, after in enumerate(steps)), gap="snug").pin(
         *(
-            ribbon(
-                f"[{at}][0]" if at else "[0]",
-                f"[{at + 1}][{rank}]",
-                p,
-                tone="muted" if rank else "prediction",
-                leave="right",
-                enter="left",
+            arrow(
+                f"text {at}", f"text {at + 1}", text(f"+ {word}", bold=True, size="label"), tone="prediction"
             )
-            for at, step in enumerate(steps)
-            for rank, p in enumerate(step.probabilities)
+            for at, word in enumerate(path.words[:-1])
         )
     )
 
 
 def beam_tree(beam: foundations.Beam) -> Shape:
-    """Every candidate with its probability so far. Those that were dropped are dashed."""
+    """A column for each step, of candidates with their probability so far. Dropped ones are dashed."""
 
-    def grown(node: Shape, words: tuple[str, ...]) -> Shape:
-        level = beam.levels[len(words)] if len(words) < len(beam.levels) else ()
-        children = [each for each in level if each.words[:-1] == words]
-        return tree(
-            node, *((md("× {p:.4f}", p=each.steps[-1]), grown(leaf(each), each.words)) for each in children)
+    def tone(branch: foundations.Branch) -> str:
+        wins = branch.words == beam.best.words[: len(branch.words)]
+        return "cross" if wins else "prediction" if branch.kept else "muted"
+
+    def name(words: Sequence[str]) -> str:
+        return "/".join(("node", *words))
+
+    def node(branch: foundations.Branch) -> Shape:
+        word = as_wide_as((each.words[-1] for level in beam.levels for each in level), branch.words[-1])
+        label = column(word, number(branch.probability, 4, bold=True), gap="none")
+        drawn = box(
+            label,
+            tone=tone(branch),
+            style="strong" if tone(branch) == "cross" else "soft" if branch.kept else "ghost",
+            padding="tight",
         )
+        factor = md("× {p:.4f}", p=branch.steps[-1], tone=tone(branch)) if len(branch.words) > 1 else None
+        return row(factor, drawn, gap="tight").named(name(branch.words))
 
-    def leaf(branch: foundations.Branch) -> Shape:
-        label = md("{word} **{p:.4f}**", word=branch.words[-1], p=branch.probability)
-        if branch.words == beam.best.words[: len(branch.words)]:
-            return token(label, tone="cross", style="strong")
-        return token(label, tone="prediction") if branch.kept else token(label, tone="muted", style="ghost")
-
-    return grown(token(" ".join(beam.prompt), tone="decoder"), ())
+    # Candidates stand in the order of their parents, so that no edges cross.
+    order: list[tuple[str, ...]] = [()]
+    cells: dict[tuple[int, int], Shape] = {}
+    rows = max(map(len, beam.levels))
+    for depth, level in enumerate(beam.levels):
+        branches = [each for parent in order for each in level if each.words[:-1] == parent]
+        order = [each.words for each in branches]
+        cells |= {(at * rows // len(level), depth): node(each) for at, each in enumerate(branches)}
+    lines = ([cells.get((at, depth)) for depth in range(len(beam.levels))] for at in range(rows))
+    prompt = token(" ".join(beam.prompt), tone="decoder").named(name(()))
+    return row(prompt, grid(lines, gap=("wide", "normal"), align="right"), gap="wide").pin(
+        *(
+            arrow(
+                name(each.words[:-1]),
+                name(each.words),
+                route="curve",
+                leave="right",
+                enter="left",
+                tone=tone(each),
+                head=False,
+                dashed=not each.kept,
+            )
+            for level in beam.levels
+            for each in level
+        )
+    )
 
 
 def tempered(pool: foundations.Pool, temperature: float, shown: int) -> Shape:
@@ -121,7 +143,7 @@ def first_few(prompts: Sequence[str], pools: Sequence[foundations.Pool], shown: 
         names = [text(word, tone=tone) for word, tone in zip(pool.words, tones, strict=False)]
         lines += [[token(prompt, tone="decoder"), *heights], [None, *names]]
         held = md(
-            "{kept} kept: {held:.0%}", kept=pool.size, held=pool.cumulative[pool.size - 1], size="small"
+            "{kept} kept: {held:.1%}", kept=pool.size, held=pool.cumulative[pool.size - 1], size="small"
         )
         braces.append(brace(f"[{len(lines) - 1}, 1:{pool.size + 1}]", held, tone="prediction"))
         lines.append([pad(held.shown(False), "none", "tight")])
@@ -159,9 +181,8 @@ def drawn_sentences(sentences: Sequence[str], valid: Sequence[bool]) -> Shape:
     return panel(column(*marked, gap="snug", align="left"), "Sentences drawn")
 
 
-def fan(prompt: str, sentences: Sequence[str]) -> Shape:
-    """Several continuations of one prompt."""
-    rests = (each.removeprefix(prompt).split() for each in sentences)
-    return tree(
-        token(prompt, tone="decoder"), *(tokens(rest, tone="prediction", equal=False) for rest in rests)
-    )
+def fan(prompt: str, pool: foundations.Pool, sentences: Sequence[str]) -> Shape:
+    """A prompt, the probabilities of its next word, and several sentences that were drawn from there."""
+    chances = bars(pool.original, pool.words, top=3, tone="prediction", chosen=None, short=True)
+    drawn = column(*(token(each, tone="prediction") for each in sentences), gap="tight", align="left")
+    return flow(token(prompt, tone="decoder"), via("predict"), chances, via("draw"), drawn)

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
+from figures.pictograms import as_wide_as, centred
 from figures.seeds import bar, pillar
 from figures.word_counts import quiet
 from truedeck.draw import (
@@ -15,6 +18,7 @@ from truedeck.draw import (
     column,
     flow,
     grid,
+    image,
     md,
     number,
     pad,
@@ -61,21 +65,60 @@ def tally(sentences: Sequence[str], after: foundations.Counted) -> Shape:
 
 
 def smoothed(
-    context: str, rows: Sequence[tuple[Label, foundations.Distribution, Label]], marked: str
+    context: str, models: Sequence[tuple[str, foundations.Distribution, Label]], marked: str
 ) -> Shape:
-    """For each (name, probabilities, working): a bar for every word, then how the marked word's came about."""
-    words = rows[0][1].words
-    tones = ["prediction" if word == marked else "muted" for word in words]
-    names = (text(word, tone=tone, bold=word == marked) for word, tone in zip(words, tones, strict=True))
-    heads = [md("after **{context}**", context=context, tone="decoder"), *names]
-    lines = [
-        [name, *(pillar(after[word], 1, tone=tone) for word, tone in zip(words, tones, strict=True)), working]
-        for name, after, working in rows
+    """Three columns of (name, probabilities, working). The first is unsmoothed; the others' bars share a scale."""
+    names, (plain, *others), workings = zip(*models, strict=True)
+    limit = max(after.probabilities.max() for after in others)
+
+    def line(word: str) -> list[Label]:
+        tone = "prediction" if word == marked else "decoder" if plain[word] else "muted"
+        return [
+            text(word, tone=tone, bold=tone != "muted"),
+            number(plain[word], 0 if plain[word].is_integer() else 2, tone=tone, bold=tone != "muted"),
+            *(bar(after[word], limit, tone=tone) for after in others),
+        ]
+
+    order = sorted(plain.words, key=lambda word: (word == marked, -others[-1][word]))
+    heads = [md("after **{context}**", context=context), *(text(name, bold=True) for name in names)]
+    return grid(
+        [heads, *map(line, order), [md("for **{word}**", word=marked, tone="prediction"), *workings]],
+        gap=("normal", "tight"),
+        align=("right", "center", "left", "left"),
+        rules=[1],
+    )
+
+
+def pages(models: Sequence[foundations.NGrams], sentence: Sequence[str], unseen: Sequence[float]) -> Shape:
+    """Of each model's table, the page that holds the sentence's last two words, with a dot for each count."""
+
+    def page(model: foundations.NGrams, share: float) -> list[Label]:
+        earlier = tuple(sentence[-model.n : -2])
+        befores = [foundations.START if word == foundations.END else word for word in model.words]
+        empty = [[not model.counts[*earlier, before, word] for word in model.words] for before in befores]
+        return [
+            md("**n = {n}**", n=model.n),
+            text(" ".join([*earlier, "__", "__"]), tone="decoder"),
+            image(np.array(empty, dtype=float), size="medium").described(
+                f"{np.size(empty) - np.sum(empty)} filled cells"
+            ),
+            number(model.cells, 0),
+            number(len(model.counts), 0),
+            number(share, ".1%", tone="gradient", bold=True),
+        ]
+
+    heads = [
+        None,
+        quiet("one page"),
+        None,
+        quiet("cells in all"),
+        quiet("filled in all"),
+        text("test zeros", tone="gradient", size="small"),
     ]
     return grid(
-        [[*heads, md("for **{word}**", word=marked, tone="prediction")], *lines],
-        gap=("normal", "tight"),
-        rules=range(1, len(rows) + 1),
+        zip(heads, *map(page, models, unseen), strict=True),
+        gap=("snug", "tight"),
+        align=("right", *centred(len(models))),
     )
 
 
@@ -179,29 +222,47 @@ def surprise(score: foundations.Perplexity, among: Sequence[str] = ()) -> Shape:
     )
 
 
-def cut_up(words: foundations.Perplexity, characters: foundations.Perplexity) -> Shape:
-    """One sentence as words and as characters, each word over its own letters, with each token's surprise."""
+def cut_up(
+    words: foundations.Perplexity,
+    characters: foundations.Perplexity,
+    scores: Mapping[str, tuple[float, float]],
+) -> Shape:
+    """One sentence as words and as characters, with each token's surprise. The lower of each score is framed."""
     limit = max(words.surprises.max(), characters.surprises.max())
     *inner, last, _ = map(len, words.tokens)
     widths = [*(length + 1 for length in inner), last, 1]  # A word takes in the space after it.
 
+    def result(value: float, pair: Sequence[float]) -> Shape:
+        best = value == min(pair)
+        return box(
+            number(value, size="large", bold=best),
+            tone="prediction",
+            style="strong" if best else "none",
+            padding="tight",
+        )
+
     def lines(
-        name: str, score: foundations.Perplexity, tone: str, spans: Sequence[int]
+        at: int, score: foundations.Perplexity, tone: str, spans: Sequence[int]
     ) -> list[list[Label | Span]]:
-        heights = (pillar(each, limit, tone=tone, digits=1) for each in score.surprises)
-        pieces = (
-            box(each, tone=tone, padding="tight", style="soft" if score is words else "none")
-            for each in score.tokens
+        heights = (
+            pillar(each, limit, tone=tone, digits=1).shown(round(each, 1) > 0) for each in score.surprises
+        )
+        pieces = (box(as_wide_as(["m"], each), tone=tone, padding="tight") for each in score.tokens)
+        heads = (
+            pad(column(quiet("perplexity"), text(name, bold=True), gap="none"), "tight")
+            for name in scores
+            if not at
         )
         return [
-            [quiet("surprise"), *map(span, heights, spans)],
-            [text(name, tone=tone, bold=True), *map(span, pieces, spans)],
+            [*map(span, heights, spans), *heads],
+            [*map(span, pieces, spans), *(result(pair[at], pair) for pair in scores.values())],
         ]
 
-    return grid(
-        [
-            *lines("words", words, "encoder", widths),
-            *lines("characters", characters, "decoder", [1] * len(characters.tokens)),
-        ],
-        gap="hair",
+    rows = [
+        *lines(0, words, "encoder", widths),
+        *lines(1, characters, "decoder", [1] * len(characters.tokens)),
+    ]
+    return grid(rows, gap=("hair", "tight")).pin(
+        attach(text("words", tone="encoder", bold=True), "[1, 0]", "top", align="left"),
+        attach(text("letters", tone="decoder", bold=True), "[3, 0]", "top", align="left"),
     )

@@ -14,9 +14,13 @@ from truedeck.draw import (
     column,
     flow,
     grid,
+    legend,
     math,
+    matrix,
     md,
     number,
+    outline,
+    pad,
     ribbon,
     row,
     text,
@@ -203,4 +207,50 @@ def all_at_once(words: Sequence[str]) -> Shape:
             for a in places
             for b in places
         )
+    )
+
+
+def aligned(
+    run: foundations.Translation, meanings: Sequence[str], marked: Sequence[tuple[int, int]]
+) -> Shape:
+    """A column of weights for each word written, over its largest. The marked (read, written) cells are framed."""
+    assert run.attention
+    weights, lit = run.attention.weights[:-1].T, [j for _, j in marked]
+    written = [
+        column(text(word, tone="decoder"), quiet(meaning), gap="none")
+        for word, meaning in zip(run.output[:-1], meanings, strict=True)
+    ]
+    read = [text(word, tone="encoder", size="label") for word in run.encoder.tokens]
+    largest = (
+        number(each, tone="prediction" if j in lit else "muted", size="small", bold=j in lit).named(
+            f"most {j}"
+        )
+        for j, each in enumerate(weights.max(axis=0))
+    )
+    cells = matrix(weights, rows=read, columns=written, digits=None, limit=1, key=False).pin(
+        *(outline(f"[{i}, {j}]") for i, j in marked),
+        *(attach(each, f"[:, {j}]", gap="hair") for j, each in enumerate(largest)),
+        attach(quiet("largest"), "most 0", "left", gap="snug"),
+    )
+    return row(cells, legend(1, tone="cross").caption("weight", "top"), gap="snug")
+
+
+def mixed(run: foundations.Translation, step: int) -> Shape:
+    """Words become states, attention mixes them, and the mixture becomes one word of the translation."""
+    assert run.attention
+    weights = run.attention.weights[step]
+    states = (state(each, rows=2) for each in run.encoder.states)
+    shares = (number(each, bold=each == weights.max()) for each in weights)
+    source = grid([map(token, run.encoder.tokens), states, shares], gap=("normal", "tight"), equal=True)
+    written = token(text(run.output[step], size="large"), tone="prediction", style="strong")
+    context = flow(state(run.attention.contexts[step], rows=2).named("context"), written)
+    return pad(
+        column(source.named("source"), context.anchored("context"), gap="wide").pin(
+            *(
+                ribbon(f"source[2, {j}]", "context", each, leave="bottom", enter="top")
+                for j, each in enumerate(weights)
+            )
+        ),
+        "none",
+        "snug",
     )

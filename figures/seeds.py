@@ -1,19 +1,18 @@
 """A score that was measured on several seeds, drawn so that its spread shows."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from truedeck.draw import (
-    Label,
     Shape,
-    axis,
     bars,
+    column,
     md,
+    overlay,
+    panel,
     row,
-    scatter,
 )
+from truedeck.models import Array
 
 
 def bar(value: float, limit: float, *, tone: str, digits: int = 2, short: bool = False) -> Shape:
@@ -42,32 +41,15 @@ def mean_bar(name: str, scores: ArrayLike, *, tone: str) -> Shape:
     )
 
 
-def seed_dots(
-    names: Sequence[str],
-    scores: Mapping[str, Sequence[ArrayLike]],
-    label: str,
-    legend: Mapping[str, Label] | None = None,
-    marks: Mapping[str, float] | None = None,
-) -> Shape:
-    """Shares from 0 to 1, with a dot for each seed. `scores` gives, for each tone, the seeds of each model.
+def falls(name: str, before: Array, after: Array) -> Shape:
+    """Each seed's share before and after, as a red bar in front of a grey one, over the two means."""
 
-    With two tones, an arrow leads from each seed's first score to its second.
-    """
-    points: list[tuple[float, float]] = []
-    tones: list[str] = []
-    for tone, models in scores.items():
-        for at, seeds in enumerate(map(np.asarray, models)):
-            # Side by side, so that seeds with equal scores do not hide each other.
-            points += zip(at + np.linspace(-0.2, 0.2, len(seeds)), seeds, strict=True)
-            tones += [tone] * len(seeds)
-    each = len(points) // len(scores)
-    changes = [(at, at + each) for at in range(len(points) - each)]
-    across = axis(ticks=dict(enumerate(names)), limits=(-0.5, len(names) - 0.5))
-    return scatter(
-        points,
-        tones=tones,
-        arrows=changes,
-        legend=legend,
-        x=across,
-        y=axis(label, percent=True, limits=(0, 1), marks=marks),
+    def percent(share: float, tone: str) -> Shape:
+        return bars([100 * share], limit=100, tone=tone, digits=0, chosen=None, upright=True)
+
+    seeds = (
+        overlay(percent(a, "line"), percent(b, "gradient")).described(f"From {a:.0%} to {b:.0%}")
+        for a, b in zip(before, after, strict=True)
     )
+    means = md("mean {before:.0%} → [**{after:.0%}**](gradient)", before=before.mean(), after=after.mean())
+    return panel(column(row(*seeds, gap="tight"), means, gap="snug"), name.capitalize())

@@ -1,26 +1,30 @@
 """Text as counts: one-hot vectors, bags of words, TF-IDF and bags of embeddings."""
 
+from collections.abc import Sequence
 from itertools import combinations, pairwise
 
 import numpy as np
 
-from figures.seeds import bar
+from figures.pictograms import as_wide_as, centred
+from figures.seeds import pillar
 from truedeck.draw import (
     Label,
     Shape,
+    Span,
     attach,
     bars,
     brace,
     column,
     flow,
     grid,
-    mask,
     matrix,
     md,
     number,
     outline,
+    panel,
     ribbon,
     row,
+    span,
     text,
     token,
     vector,
@@ -56,22 +60,36 @@ def one_hot_pairs(words: foundations.WordVectors) -> Shape:
     return row(*(pair(a, b) for a, b in combinations(words.words, 2)))
 
 
-def one_hot_table(words: int) -> Shape:
-    """The corners of a whole vocabulary's one-hot vectors."""
-    corners = matrix(np.eye(9), digits=0, tone="encoder", show=(6, 6)).named("table")
-    return column(corners).pin(
+def one_hot_table(words: int, ratio: int) -> Shape:
+    """The corners of a whole vocabulary's one-hot vectors, and their room in units of a `ratio` times smaller table."""
+    corners = matrix(np.eye(9), digits=0, tone="encoder", show=(5, 5)).named("table")
+    table = column(corners).pin(
         brace("table", md("{words:,} numbers per word", words=words), "top"),
         brace("table", md("{words:,}\\\nwords", words=words), "left"),
     )
+    units = np.full(ratio, 0.25).reshape(20, -1)
+    units[0, -1] = 1
+    room = matrix(units, digits=None, tone="encoder", key=False).described(
+        f"{ratio} squares, one of them marked"
+    )
+    dense = md("**the whole**\\\n**dense table**", tone="prediction")
+    room = room.pin(
+        outline("[0, -1]"),
+        attach(dense, "[0, -1]", "right", gap="snug", align="top"),
+        brace("[:]", md("the one-hot table: {ratio} such squares", ratio=ratio), "top"),
+    )
+    return row(table.anchored("table"), room)
 
 
 def counted(bag: foundations.BagOfWords, document: int = 0, tone: str = "encoder") -> Shape:
     """Each word of a document falls into its own column."""
-    words = bag.documents[document]
-    counts = matrix(bag.counts[document], digits=0, tone=tone, limit=max(2, bag.counts.max())).named("bag")
-    sentence = row(*(token(word, tone=tone) for word in words), equal=True).named("words")
-    return column(sentence, counts, gap="wide").pin(
-        *(attach(word, f"bag[0, {at}]") for at, word in enumerate(bag.words)),
+    words, limit = bag.documents[document], max(2, bag.counts.max())
+    counts = (matrix([count], digits=0, tone=tone, limit=limit) for count in bag.counts[document])
+    names = (as_wide_as(bag.words, word) for word in bag.words)
+    sentence = row(*(token(word, tone=tone) for word in words), gap="snug", equal=True).named("words")
+    return column(
+        sentence, panel(grid([counts, names], gap=("normal", "tight")).named("bag")), gap="wide"
+    ).pin(
         *(
             ribbon(
                 f"words[{at}]", f"bag[0, {bag.column(word)}]", _THREAD, tone=tone, leave="bottom", enter="top"
@@ -88,27 +106,35 @@ def same_bag(bag: foundations.BagOfWords) -> Shape:
 
 
 def weighted_words(table: foundations.TfIdf) -> Shape:
-    """The first document's words: each count, times its rarity among the documents."""
-    heads: list[Label | None] = [None, quiet("count, TF"), quiet("in documents, DF")]
-    lines = [[*heads, quiet("ln(N / DF)"), quiet("TF-IDF")]]
-    for j in np.flatnonzero(table.counts[0]):
-        lines.append(
-            [
-                table.words[j],
-                bar(table.counts[0, j], table.counts.max(), tone="encoder", digits=0, short=True),
-                mask(table.counts[None, :, j] > 0),
-                md("× {idf:.2f} =", idf=table.idf[j]),
-                bar(table.weights[0, j], table.weights.max(), tone="prediction", short=True),
-            ]
-        )
-    documents = [
-        md("**{at}** {words}", at=at, words=words, size="small", tone="muted" if at > 1 else "encoder")
-        for at, words in enumerate(table.documents, 1)
+    """A column for each word of the first document: its count there, the other documents that have it, its weight."""
+    shown = np.flatnonzero(table.counts[0])
+    first, *others = table.documents
+    found = (table.counts > 0)[:, shown]
+
+    def ticked(words: Sequence[str], has: Sequence[bool]) -> list[Label | Span | None]:
+        ticks = (text("✓", bold=True) if each else text("·", tone="muted") for each in has)
+        return [text(" ".join(words)), None, *ticks]
+
+    lines: list[list[Label | Span | None]] = [
+        [None, None, *(text(table.words[j], bold=True) for j in shown)],
+        [
+            md("{words}", words=first, tone="encoder", wrap=0.32),
+            quiet("TF"),
+            *(number(count, 0, tone="encoder", bold=True, size="large") for count in table.counts[0, shown]),
+        ],
+        *map(ticked, others, found[1:]),
+        [span(quiet("in how many documents, DF"), 2), *(number(count, 0) for count in found.sum(axis=0))],
+        [span(quiet("rarity, ln(N / DF)"), 2), *(number(each) for each in table.idf[shown])],
+        [
+            span(text("weight = TF × rarity", tone="prediction", bold=True), 2),
+            *(pillar(each, table.weights[0].max(), tone="prediction") for each in table.weights[0, shown]),
+        ],
     ]
-    half = len(documents) // 2
-    return column(
-        grid(zip(documents[:half], documents[half:], strict=True), gap=("normal", "hair"), align="left"),
-        grid(lines, gap=("normal", "tight"), align=("right", "left", "center", "center", "left")),
+    return grid(
+        lines,
+        gap=("normal", "tight"),
+        align=("left", "right", *centred(len(shown))),
+        rules=[1, 2, len(table.documents) + 1],
     )
 
 

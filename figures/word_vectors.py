@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from figures.seeds import bar
+from figures.seeds import bar, pillar
 from figures.word_counts import quiet
 from truedeck.draw import (
     Label,
     Shape,
     arrow,
-    axis,
+    attach,
     bars,
     box,
     brace,
@@ -21,11 +21,11 @@ from truedeck.draw import (
     math,
     matrix,
     md,
+    number,
     outline,
     panel,
     ribbon,
     row,
-    scatter,
     span,
     text,
     token,
@@ -53,21 +53,6 @@ def likeness(models: Mapping[str, foundations.WordVectors], kinds: Sequence[Sequ
         *(outline(f"[{at}, {start}:{end}]") for at, (start, end) in enumerate(blocks * 2)),
         brace(f"[0:{len(asked)}]", first, "right", tone="encoder"),
         brace(f"[{len(asked)}:{len(cosines)}]", second, "right", tone="decoder"),
-    )
-
-
-def ranked(
-    neighbours: Sequence[foundations.Neighbour], wanted: str, title: Label, tone: str, low: float
-) -> Shape:
-    """Cosines from the highest down to `low`. The first word and the wanted one are named."""
-    # The wanted word is drawn last, so that it has the same marker in every chart.
-    places = sorted(enumerate(neighbours, 1), key=lambda place: place[1].word == wanted)
-    return scatter(
-        [(rank, each.cosine) for rank, each in places],
-        [each.word if rank == 1 or each.word == wanted else "" for rank, each in places],
-        tones=["prediction" if each.word == wanted else tone for _, each in places],
-        x=axis("rank, by cosine with king − man + woman", ticks=[1, *range(5, len(places) + 1, 5)]),
-        y=axis(title, limits=(low, 1)),
     )
 
 
@@ -178,25 +163,27 @@ def word_grid(groups: Mapping[str, Mapping[str, str]], asked: str, near: Sequenc
 def factorised(
     rows: Sequence[str], columns: Sequence[str], counts: Array, factors: tuple[Array, Array], fitted: Array
 ) -> Shape:
-    """Counts, the two tables that are fitted to them, and the counts that those give back."""
+    """Counts, and the counts that come back from a vector for each row and one for each column."""
     # Twice the largest value keeps every cell pale enough to read.
-    limit, seen = 2 * max(counts.max(), fitted.max()), np.argwhere(counts > 0).tolist()
+    limit, seen = 2 * max(counts.max(), fitted.max()), [(i, j) for i, j in np.argwhere(counts > 0).tolist()]
 
-    def table(values: Array, named: bool) -> Shape:
-        bold = [(i, j) for i, j in seen]
-        return matrix(values, rows=rows if named else None, columns=columns, digits=1, limit=limit, bold=bold)
+    def table(values: Array, down: Sequence[Label], across: Sequence[Label]) -> Shape:
+        cells = matrix(values, rows=down, columns=across, digits=1, limit=limit, bold=seen)
+        return cells.pin(*(outline(f"[{i}, {j}]") for i, j in seen))
 
-    tables = column(
-        vector(factors[0], rows=rows, small=True).caption(md("word vectors $w_i$"), "top"),
-        vector(factors[1], rows=columns, small=True).caption(md("context vectors $c_j$")),
-        gap="snug",
-    )
+    words = [
+        row(word, vector(each, small=True), gap="tight") for word, each in zip(rows, factors[0], strict=True)
+    ]
+    contexts = [
+        column(word, vector(each, small=True, down=True).named(f"context {word}"), gap="hair")
+        for word, each in zip(columns, factors[1], strict=True)
+    ]
+    key = md("contexts $c_j$ →\\\nwords $w_i$ ↓", tone="muted", size="small", align="right")
     return flow(
-        table(counts, True).caption(md("counted, $X_(i j)$")),
+        table(counts, rows, columns).caption(md("counted, $X_(i j)$")),
         via("fit"),
-        tables,
-        table(fitted, False)
-        .pin(*(outline(f"[{i}, {j}]") for i, j in seen))
+        table(fitted, words, contexts)
+        .pin(attach(key, f"context {columns[0]}", "left", gap="normal"))
         .caption(math("exp(w_i dot c_j + b_i + b'_j)")),
     )
 
@@ -262,35 +249,51 @@ def in_context(word: str, first: foundations.InContext, second: foundations.InCo
 
 
 def sorted_out(
-    asked: Sequence[str],
-    models: Mapping[str, Mapping[str, Sequence[foundations.Neighbour]]],
+    asked: tuple[str, str],
+    models: Mapping[str, tuple[Mapping[str, Sequence[foundations.Neighbour]], Array]],
     kinds: Mapping[str, str],
 ) -> Shape:
-    """Each word's neighbours under each model. Those of another kind are red and crossed."""
+    """For each model's (neighbours, scores): two words' neighbours, right or wrong, then each seed's score."""
 
     def marked(word: str, near: str) -> Shape:
-        return text(near, tone="cross") if kinds[near] == kinds[word] else text(f"{near} ✗", tone="gradient")
+        return (
+            text(f"✓ {near}", tone="cross")
+            if kinds[near] == kinds[word]
+            else text(f"✗ {near}", tone="gradient")
+        )
 
-    lines = [
-        [
-            token(word),
-            *(
-                column(*(marked(word, each.word) for each in found[word]), gap="none")
-                for found in models.values()
-            ),
-        ]
-        for word in asked
-    ]
-    heads = [None, *(text(name, bold=True) for name in models)]
-    return grid(zip(heads, *lines, strict=True), gap="normal", rules=range(1, len(heads)), equal=True)
-
-
-def arithmetic(analogy: foundations.Analogy) -> Shape:
-    """a − b + c as rows of cells. The three words are at length 1."""
-    a, b, c = analogy.words
-    names: tuple[Label, ...] = (a, f"− {b}", f"+ {c}", text("result", tone="prediction", bold=True))
     lines: list[list[Label]] = [
-        [name, vector(values, small=True)]
-        for name, values in zip(names, (*analogy.vectors, analogy.result), strict=True)
+        [
+            text(name, bold=True),
+            *(
+                column(*(marked(word, each.word) for each in found[word]), gap="hair", align="left")
+                for word in asked
+            ),
+            row(*(pillar(100 * score, 100, tone="cross", digits=0) for score in scores), gap="tight"),
+            number(scores.mean(), ".0%", size="large", bold=True),
+        ]
+        for name, (found, scores) in models.items()
     ]
-    return grid(lines, gap="tight", align=("right", "left"), rules=[3])
+    heads = [
+        quiet("nearest to"),
+        *map(token, asked),
+        quiet("all rare words: % right, by seed"),
+        quiet("mean"),
+    ]
+    return grid(
+        [heads, *lines],
+        rules=range(1, len(lines) + 1),
+        align=("left", "left", "left", "center", "center"),
+    )
+
+
+def company(sentences: Sequence[str], vectors: foundations.WordVectors) -> Shape:
+    """For each word, a sentence that uses it, and the vector that training gave it."""
+    uses = (
+        [
+            token(each, style="strong") if each == word else token(each, tone="muted", style="ghost")
+            for each in sentence.split()
+        ]
+        for sentence, word in zip(sentences, vectors.words, strict=True)
+    )
+    return flow(grid(uses, gap="tight"), via("train"), vector(vectors.table, rows=vectors.words))

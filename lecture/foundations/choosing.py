@@ -20,14 +20,14 @@ PROMPTS = (decoding.SURE, decoding.UNSURE)
 def choosing_words(s: Slide) -> None:
     drawn = decoding.samples()
     s.values(different=drawn.different, draws=decoding.DRAWS)
-    s.figure(choices.fan(decoding.UNSURE, drawn.sentences[:5]))
+    s.figure(choices.fan(decoding.UNSURE, decoding.pool(decoding.UNSURE), drawn.sentences[:4]))
     s.text("One model can write many texts. The rule for choosing decides which.")
-    s.measured("the first five sentences drawn from the trigram model of sentences about pets")
+    s.measured("the first four sentences drawn from the trigram model of sentences about pets")
     s.notes(
-        question="Did the model change between these five sentences?",
+        question="Did the model change between these four sentences?",
         answer="No. Its probabilities are fixed, and only the random draws differ. They give {different} "
         "different sentences in {draws} tries. Nothing in this part retrains anything.",
-        cue="Read the branches aloud, and ask which one went wrong.",
+        cue="Read the sentences aloud, and ask which one went wrong.",
     )
 
 
@@ -40,12 +40,12 @@ def greedy(s: Slide) -> None:
     )
     s.figure(choices.greedy_path(decoding.PROMPT, path, steps))
     s.text("The continuation has probability {a:.4f} × {b:.4f} × {c:.4f} = **{probability:.4f}**.")
-    s.measured(f"the four likeliest words at each step, under {MODEL}; a wider ribbon is a likelier word")
+    s.measured(f"the four likeliest words at each step, under {MODEL}; all bars share one scale")
     s.notes(
         question="Do the best words always make the best sentence?",
         answer="No, and they do not here. “{first}” wins the first step, but many foods then share the "
         "probability, and the best of them gets only {b:.2f}. Greedy never goes back.",
-        cue="Follow the amber ribbon. Linger on how alike the four ribbons from “{first}” are.",
+        cue="Add each dark bar's word to the text. Linger on how alike the bars after “{first}” are.",
     )
 
 
@@ -77,21 +77,27 @@ def temperature(s: Slide, t: float) -> None:
     every = [decoding.samples(temperature=each) for each in decoding.TEMPERATURES]
     s.claim(np.all(np.diff([each.different for each in every]) >= 0), "heat adds variety")
     s.claim(np.all(np.diff([each.share_valid for each in every]) <= 0), "heat adds mistakes")
-    s.values(
-        t=t, valid=drawn.share_valid, different=drawn.different, draws=decoding.DRAWS, prompt=decoding.PROMPT
-    )
+    s.values(t=t, different=drawn.different, draws=decoding.DRAWS, prompt=decoding.PROMPT)
     s.values(word=pool.words[0], before=pool.original[0], after=pool.probabilities[0])
     sentences = choices.drawn_sentences(drawn.sentences[:9], drawn.valid[:9])
     s.figure(
         row(choices.tempered(pool, t, shown=7).heading(md("After “{prompt}”")), sentences, align="bottom")
     )
+    s.values(fit="all" if all(drawn.valid) else sum(drawn.valid) or "none")
     s.text(
-        "At $T = {t}$, {draws} draws give {different} different sentences, and {valid:.1%} fit the grammar."
+        "At $T = {t}$, {draws} draws give {different} different sentences, and {fit} of the draws fit the grammar."
     )
     s.measured(
         "logits are logs of the model's probabilities, rounded; the first nine draws from “the”, cut at 8 words"
     )
-    if t <= 1:
+    if t == 1:
+        s.notes(
+            question="Does a temperature of 1 switch the randomness off?",
+            answer="No. Dividing by 1 changes nothing, so we draw from the model's own probabilities, and "
+            "“{word}” keeps its {before:.2f}. The crossed sentences are the model's own mistakes.",
+            cue="Show that the two columns of numbers are equal, then move the slider both ways.",
+        )
+    elif t < 1:
         s.notes(
             question="Can a low temperature change which word is likeliest?",
             answer="No. Dividing every logit by the same positive number keeps their order. “{word}” stays first, "
@@ -102,7 +108,7 @@ def temperature(s: Slide, t: float) -> None:
         s.notes(
             question="Does a high temperature give the model new ideas?",
             answer="No, it gives more chances to words that the model thinks unlikely. “{word}” drops from "
-            "{before:.2f} to {after:.2f}, the long tail swells, and {valid:.1%} of sentences fit the grammar.",
+            "{before:.2f} to {after:.2f}, the long tail swells, and {fit} of the {draws} draws fit the grammar.",
             cue="Point at the bar for all the other words, then read a crossed sentence aloud.",
         )
 
@@ -113,14 +119,17 @@ def temperature(s: Slide, t: float) -> None:
 def top_k(s: Slide, k: int) -> None:
     sure, unsure = pools = [decoding.pool(prompt, k=k) for prompt in PROMPTS]
     s.claim(sure.size == unsure.size == k, "both pools have k words")
-    s.values(k=k, sure=sure.cumulative[k - 1], unsure=unsure.cumulative[k - 1])
+    s.values(
+        k=k, sure=sure.cumulative[k - 1], unsure=unsure.cumulative[k - 1], lost=1 - unsure.cumulative[k - 1]
+    )
     s.figure(choices.first_few(PROMPTS, pools, shown=max(decoding.KS)))
-    s.text("The same $k = {k}$ keeps {sure:.0%} of the probability above, and only {unsure:.0%} below.")
+    lead = "$k = {k}$ is greedy decoding. It" if k == 1 else "The same $k = {k}$"
+    s.text(lead + " keeps {sure:.1%} of the probability above, and {unsure:.1%} below.")
     s.measured(f"the likeliest next words under {MODEL}, rounded; each row has its own scale")
     s.notes(
         question="Is there one k that suits both of these prompts?",
         answer="No. After “drinks”, only two words make sense, so any k above 2 admits nonsense. After “the”, many "
-        "do, and k = {k} keeps just {unsure:.0%} of the probability.",
+        "do, and k = {k} cuts off {lost:.0%} of the probability.",
         cue="Read the braced words in each row. Slide k to 2 for the upper row, then to 10 for the lower.",
     )
 
@@ -134,13 +143,14 @@ def top_p(s: Slide, p: float) -> None:
     s.claim(sure.size < unsure.size, "the surer prompt has the smaller pool")
     s.values(p=p, few=sure.size, many=unsure.size, held=sure.cumulative[sure.size - 1])
     s.figure(choices.running_totals(PROMPTS, pools, p, shown=28))
+    s.values(words="word" if sure.size == 1 else "words")
     s.text(
-        "[Keep](prediction) words until their total reaches $p = {p}$. That takes {few} on the left and {many} on the right."
+        "[Keep](prediction) words until they add up to $p = {p}$. That takes {few} {words} on the left and {many} on the right."
     )
     s.measured(f"running totals of the next word's probabilities, under {MODEL}")
     s.notes(
         question="Does top-p keep the words whose probability exceeds p?",
         answer="No, p is a running total. Add words from the likeliest down until they reach {p}. On the "
-        "left the total is then {held:.2f}, and the kept words are rescaled to add up to 1.",
-        cue="Climb the left dots until one reaches the line. Then show how long the climb is on the right.",
+        "left the total is then {held:.3f}, and what is kept is rescaled to add up to 1.",
+        cue="Find the first dot on the left that reaches the line. Then show how long the climb is on the right.",
     )

@@ -14,6 +14,7 @@ from truedeck.draw import (
     row,
     scatter,
     token,
+    via,
 )
 
 from .experiments import counting
@@ -26,19 +27,16 @@ part = Section(
 @part.divider
 def counting_words(s: Slide) -> None:
     bag = counting.dog_bites_man()
-    hot = np.eye(len(bag.words))
-    coded = (
-        flow(token(word), matrix(each, digits=0, tone="encoder"), down=True)
-        for word, each in zip(bag.words, hot, strict=True)
-    )
-    s.figure(row(*coded))
+    hot = matrix(np.eye(len(bag.words)), rows=bag.words, digits=0, tone="encoder")
+    counts = matrix(bag.counts[0], digits=0, tone="encoder")
+    s.figure(flow(token(" ".join(bag.documents[0])), via("one-hot"), hot, via("add up"), counts))
     s.text("A model computes with numbers. Which numbers should a word get?")
-    s.worked("a one-hot vector for each word")
+    s.worked("a one-hot vector for each word, and their sum")
     s.notes(
         question="Why not just number the words 1, 2, 3?",
         answer="Because a model would do arithmetic with those numbers. Word 2 would lie halfway between "
         "words 1 and 3, although the order is an accident. A column for each word avoids that.",
-        cue="Read the three words, then find each one's single 1 below.",
+        cue="Read the three words, find the single 1 in each one's row, then add up the columns.",
     )
 
 
@@ -62,19 +60,17 @@ def one_hot(s: Slide) -> None:
 def one_hot_size(s: Slide) -> None:
     size = counting.storage()
     s.values(words=size.words, width=size.width, zeros=size.share_of_zeros)
-    s.values(cells=size.one_hot_cells, ratio=size.one_hot_cells // size.dense_cells)
-    millions = np.array([size.one_hot_cells, size.dense_cells]) / 1e6
-    chart = bars(millions, ["one-hot", "dense"], digits=0, tone="encoder", short=True)
-    s.figure(row(word_counts.one_hot_table(size.words), chart.heading("Millions of numbers"), gap="wide"))
+    s.values(cells=size.one_hot_cells, dense=size.dense_cells, ratio=size.one_hot_cells // size.dense_cells)
+    s.figure(word_counts.one_hot_table(size.words, size.one_hot_cells // size.dense_cells))
     s.text(
         "The table is {zeros:.3%} zeros. A dense one, of {width} numbers per word, is {ratio} times smaller."
     )
-    s.worked("{words:,} words, stored in full")
+    s.worked("{words:,} words, stored in full: {cells:,} numbers, against {dense:,}")
     s.notes(
         question="Would storing only each word's index solve the problem?",
         answer="Only the storage. An index replaces {words:,} numbers, but it says no more than they did: "
         "every pair of words is still equally far apart.",
-        cue="Follow the diagonal of ones, read both braces, then look for the second bar.",
+        cue="Follow the diagonal of ones and read its braces. Then find the one square that a dense table needs.",
     )
 
 
@@ -118,14 +114,17 @@ def tf_idf(s: Slide) -> None:
     s.values(count=table.counts[0, the], weight=table.weights[0, rare], documents=len(table.documents))
     s.figure(word_counts.weighted_words(table))
     s.text(
-        "In document 1, **the** is commonest but weighs 0, while [mitochondria](prediction) weighs {weight:.2f}."
+        "In the [first document](encoder), **the** is commonest but weighs 0. "
+        "[Mitochondria](prediction) weighs {weight:.2f}."
     )
-    s.worked("N is {documents} documents, and DF is how many of them have the word; logarithms are rounded")
+    s.worked(
+        "N is {documents} documents; TF is a word's count in the first, and a tick marks it in another; logarithms are rounded"
+    )
     s.notes(
         question="Would a hundred more copies of “the” raise its weight?",
         answer="No. It is in all {documents} documents, so its count, now {count}, is multiplied by ln 1, "
         "which is 0. Libraries often add 1 to that factor, and then a little weight remains.",
-        cue="Read the top row from count to weight, then the second row. Compare their ticks.",
+        cue="Read the four documents. Go down the column for “the”, then that for “mitochondria”, and compare their ticks.",
     )
 
 

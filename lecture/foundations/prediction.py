@@ -6,24 +6,21 @@ import numpy as np
 
 from figures import next_word
 from figures.seeds import bar, seed_range
-from figures.word_counts import quiet
 from truedeck import Section, Slide
 from truedeck.draw import (
-    Label,
-    Shape,
     bars,
     column,
     flow,
     grid,
     math,
     md,
-    number,
-    row,
     text,
     tokens,
+    via,
 )
+from truedeck.models import foundations
 
-from .experiments import language
+from .experiments import corpora, language
 
 part = Section(
     "Predicting words", minutes=16, purpose="Give the next word a probability, and score a model that does."
@@ -33,11 +30,11 @@ NAMES = {"none": "Counts", "add-one": "Add-one", "kneser-ney": "Kneser-Ney", "ne
 
 @part.divider
 def predicting_words(s: Slide) -> None:
-    prompt = "the cat drinks"
+    prompt = "the black cat"
     after = language.trigrams().next_word(prompt)
-    chances = bars(after.probabilities, after.words, top=2, tone="prediction", limit=1, short=True)
+    chances = bars(after.probabilities, after.words, top=4, tone="prediction")
     s.values(best=after.top().words[0], chance=after.probabilities.max())
-    s.figure(flow(tokens(prompt.split(), tone="decoder"), chances))
+    s.figure(flow(tokens(prompt.split(), tone="decoder", equal=False), via("predict"), chances))
     s.text("A language model gives every possible next word a probability.")
     s.measured("a trigram model of synthetic sentences about pets")
     s.notes(
@@ -80,13 +77,15 @@ def smoothing(s: Slide) -> None:
         np.isclose(kneser_ney["cat"], bigrams.discount * followed[plain.words.index("cat")] / followed.sum()),
         "the working is right",
     )
-    workings = ("0 / {seen}", "(0 + 1) / ({seen} + {words})", "{discount} times {followed} / {pairs}")
+    workings = (r"0 \/ {seen}", r"(0 + 1) \/ ({seen} + {words})", r"{discount} times {followed} \/ {pairs}")
     lines = [
-        (text(NAMES[name], bold=True), after, math("display(" + working + ")"))
+        (NAMES[name], after, math(working, tone="prediction"))
         for (name, after), working in zip(rows.items(), workings, strict=True)
     ]
     s.figure(next_word.smoothed("dark", lines, "cat"))
-    s.text("Only **dog** ever followed **dark**. Smoothing takes from it and gives to every other word.")
+    s.text(
+        "Only [dog](decoder) ever followed **dark**. Smoothing takes from it and gives to every other word."
+    )
     s.worked(
         "the word after “dark”, rounded; Kneser-Ney shares out {discount}, and “cat” ends {followed} of {pairs} distinct pairs"
     )
@@ -94,7 +93,7 @@ def smoothing(s: Slide) -> None:
         question="Why does Kneser-Ney rank “cat” above the commoner “the”?",
         answer="It asks how many different words each one has followed. “The” only ever opens a sentence, and "
         "gets {the:.2f}. “Cat” has followed two different words, and gets {kneser_ney:.2f}. Add-one gives both {add_one:.2f}.",
-        cue="Go down the column for “dog”, then that for “cat” with its working. Compare “cat” and “the” in the last row.",
+        cue="Go along the row for “dog”, then that for “cat” with its working. Compare “cat” and “the” in the last column.",
     )
 
 
@@ -103,33 +102,18 @@ def table_growth(s: Slide) -> None:
     sizes = language.table_growth()
     s.claim(np.all(np.diff([each.unseen for each in sizes]) > 0), "zeros grow with n")
     s.values(words=sizes[0].words, cells=sizes[-1].cells, filled=sizes[-1].filled, unseen=sizes[-1].unseen)
-    sentence = ["the", "black", "cat", "drinks", "milk"]
-    heads = map(quiet, ("n", "one n-gram", "cells", "filled", "new test n-grams, %"))
-    lines = [
-        [
-            number(each.n, 0, bold=True),
-            tokens(sentence[-each.n :], tone=["decoder"] * (each.n - 1) + ["prediction"], equal=False),
-            number(each.cells, 0),
-            number(each.filled, 0),
-            bar(100 * each.unseen, 100 * sizes[-1].unseen, tone="gradient", digits=1, short=True),
-        ]
-        for each in sizes
-    ]
-    s.figure(
-        grid(
-            [heads, *lines],
-            gap=("normal", "snug"),
-            align=("right", "right", "right", "right", "left"),
-            rules=[1],
-        )
+    models = [foundations.NGrams(corpora.pets(), each.n) for each in sizes[1:]]
+    sentence = ("the", "black", "cat", "drinks", "milk")
+    s.figure(next_word.pages(models, sentence, [each.unseen for each in sizes[1:]]))
+    s.text("Each extra word multiplies the pages by {words}, and more test words [get zero](gradient).")
+    s.measured(
+        "synthetic sentences about pets; a page has {words} × {words} cells for the last two words, black where counted"
     )
-    s.text("Each extra word multiplies the table by {words}. The corpus cannot keep up.")
-    s.measured("unsmoothed counts of synthetic sentences about pets, tested on fresh ones")
     s.notes(
         question="Is running out of memory the real problem here?",
         answer="No. Only {filled} of {cells:,} cells need storing. The trouble is evidence: at n = 5, "
         "{unseen:.0%} of the test words fall in an empty cell and are called impossible.",
-        cue="Go down the staircase of words, compare the two columns of numbers, and end on the red bars.",
+        cue="The first page is a whole table; the others are one page of many. Watch the dots thin out, then read the red row.",
     )
 
 
@@ -247,32 +231,23 @@ def perplexities(s: Slide) -> None:
 
 @part.slide("Compare perplexities only with the same tokenizer")
 def tokenizers(s: Slide) -> None:
-    words, characters = (results := language.tokenizers()).values()
+    words, characters = language.tokenizers().values()
     s.claim(characters.per_token < words.per_token, "characters look better by token")
     s.claim(characters.per_word > words.per_word, "and are worse by word")
     s.values(by_token=characters.per_token, by_word=characters.per_word, words=words.per_word)
     s.values(many=characters.tokens, few=words.tokens)
-    tones = ("encoder", "decoder")
-
-    def scores(name: str, *values: float) -> Shape:
-        lines: list[list[Label]] = [
-            [text(model, tone=tone), bar(value, characters.per_word, tone=tone, short=True)]
-            for model, tone, value in zip(results, tones, values, strict=True)
-        ]
-        return grid(lines, gap=("snug", "tight"), align=("right", "left")).heading(name)
-
-    per_token = scores("Perplexity per token", words.per_token, characters.per_token)
-    per_word = scores("Perplexity per word", words.per_word, characters.per_word)
-    s.figure(
-        column(next_word.cut_up(words.example, characters.example), row(per_token, per_word, gap="wide"))
-    )
+    scores = {
+        "per token": (words.per_token, characters.per_token),
+        "per word": (words.per_word, characters.per_word),
+    }
+    s.figure(next_word.cut_up(words.example, characters.example, scores))
     s.text("Easy letters make this character model look better. Per word, it is far worse.")
     s.measured(
-        "Kneser-Ney models that see two tokens back; above, each token's surprise in one sentence; below, the whole test set"
+        "Kneser-Ney trigrams; bars are surprises, left out where they round to zero; perplexities are of the whole test set"
     )
     s.notes(
         question="A paper reports half your perplexity. Is its model better?",
         answer="You cannot tell yet. The character model spreads its surprise over {many:,} tokens, and the word "
         "model over {few}. Per word it scores {by_word:.1f} against {words:.1f}. Check the tokenizer and test set.",
-        cue="Count the near-zero surprises in the lower row, then watch the winner change between the two charts.",
+        cue="Count the letters without a bar, then watch the outlined winner change between the two columns.",
     )

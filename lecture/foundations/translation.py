@@ -5,20 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from figures import recurrent
-from figures.seeds import seed_dots
+from figures.seeds import falls
 from truedeck import Section, Slide
 from truedeck.draw import (
     Shape,
     axis,
+    column,
     curves,
     flow,
-    matrix,
-    outline,
+    grid,
+    md,
     panel,
     row,
     series,
+    text,
     token,
     tokens,
+    vector,
+    via,
 )
 from truedeck.models import foundations
 
@@ -39,21 +43,22 @@ def right_answer(english: str) -> tuple[str, ...]:
 def sequence_to_sequence(s: Slide) -> None:
     run = sequences.translator(False, 0).short
     s.values(source=len(run.encoder.tokens), target=len(run.output) - 1)
-    source, target = (
-        tokens(run.encoder.tokens, equal=False),
-        row(
-            *(token(word, tone="prediction").caption(corpora.meaning(word)) for word in run.output[:-1]),
-            gap="tight",
-        ),
+    written = (
+        [token(word, tone="prediction"), text(corpora.meaning(word), tone="muted")]
+        for word in run.output[:-1]
     )
-    s.figure(flow(source, recurrent.state(run.context), target))
+    source, target = (
+        tokens(run.encoder.tokens, down=True),
+        grid(written, gap=("snug", "hair"), align="left", equal=True),
+    )
+    s.figure(flow(source, via("encode"), vector(run.context.reshape(4, -1)), via("decode"), target))
     s.text("Read one sentence to the end, then write another.")
     s.measured("a small English–Hindi translator and the vector between its two halves")
     s.notes(
         question="Why not translate each word where it stands?",
         answer="Because length and order both change. Here {source} English words become {target} Hindi words, "
         "and the verb moves behind its object.",
-        cue="Read the English under each Hindi word, and find where “buys” went. The last word is a helping verb.",
+        cue="Read the English beside each Hindi word, and find where “buys” went. The last word is a helping verb.",
     )
 
 
@@ -162,21 +167,20 @@ def scheduled_sampling(s: Slide) -> None:
     s.claim(scheduled.mean() < runs[1].undisturbed.mean() / 2, "most later letters are still wrong")
     s.claim(abs(scheduled.mean() - forced.mean()) < forced.std(), "the gain is within the spread of seeds")
     s.values(forced=forced.mean(), scheduled=scheduled.mean())
-    names = list(sequences.FEEDINGS)
     alone = [run.undisturbed.mean(axis=1) for run in runs]
-    legend = {"cross": "left alone", "gradient": "after an error"}
-    s.figure(seed_dots(names, {"cross": alone, "gradient": scores}, "later letters right", legend))
+    key = md("% of later letters right: [left alone](muted), and [**after an error**](gradient)")
+    s.figure(column(key, row(*map(falls, sequences.FEEDINGS, alone, scores), gap="snug"), gap="snug"))
     s.text(
         "Phasing out the answer key leaves {scheduled:.0%} right after an error. Keeping it leaves {forced:.0%}."
     )
     s.measured(
-        "three ways to feed the decoder in training; letters 3 to 6 of held-out runs; an arrow for each seed"
+        "three ways to feed the decoder in training; letters 3 to 6 of held-out runs; a bar for each seed"
     )
     s.notes(
         question="Why might reading its own outputs teach it so little?",
         answer="Probably because they are mostly right by the time it reads them, so it seldom practises "
         "recovery. The step from {forced:.0%} to {scheduled:.0%} is smaller than the spread between seeds.",
-        cue="Follow the arrows down in each group. Point out the seeds at zero.",
+        cue="In each panel, compare the red bars with the grey ones behind them. Point out the seeds at zero.",
     )
 
 
@@ -269,17 +273,14 @@ def alignment(s: Slide) -> None:
     s.claim(looks[:4] == ["priya", "cold", "milk", "buys"], "it skips the verb and goes back")
     s.claim(looks[6:10] == ["kabir", "hot", "tea", "sells"], "and again in the second clause")
     s.values(buys=weights[3, 1], sells=weights[9, 6])
-    table = matrix(
-        weights.T,
-        rows=source,
-        columns=run.output[:-1],
-        bold=[(int(j), i) for i, j in enumerate(weights.argmax(axis=1))],
-    )
-    s.figure(table.pin(outline("[1, 3]"), outline("[6, 9]")))
+    meanings = [corpora.meaning(word) for word in run.output[:-1]]
+    s.figure(recurrent.aligned(run, meanings, marked=[(1, 3), (6, 9)]))
     s.text(
         "Hindi puts the verb after its object, so attention skips each verb and [goes back](prediction) for it."
     )
-    s.measured("one column of rounded weights for each word written; the translator of the previous frame")
+    s.measured(
+        "a column of weights for each Hindi word written, with its meaning; the translator of the previous frame"
+    )
     s.notes(
         question="Where did the labels for this alignment come from?",
         answer="There were none. Training rewarded only the right next word. Putting {buys:.2f} on “buys” and "

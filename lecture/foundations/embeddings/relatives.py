@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from figures import word_vectors
+from figures import word_geometry, word_vectors
 from truedeck import Slide
 from truedeck.draw import (
+    column,
     md,
+    panel,
     row,
 )
 
@@ -16,14 +18,18 @@ from .word2vec import part
 @part.slide("GloVe fits vectors to a table of co-occurrence counts")
 def glove(s: Slide) -> None:
     found = words.glove()
-    # "the" is so common that it would wash out the shading of the rest.
-    columns, counts, fitted = found.columns[1:], found.counts[:, 1:], np.exp(found.fitted[:, 1:])
+    people, traits = (
+        slice(4),
+        slice(1, 5),
+    )  # "the" is so common that it would wash out the shading of the rest.
+    columns, counts = found.columns[traits], found.counts[people, traits]
+    fitted = np.exp(found.fitted[people, traits])
     king, her = found.rows.index("king"), columns.index("her")
     s.claim(counts[king, her] == 0 and fitted[king, her] > 1, "an empty cell is not fitted to 0")
     s.claim(np.abs(np.log(fitted[counts > 0] / counts[counts > 0])).max() < 0.35, "the other cells fit")
     s.values(invented=fitted[king, her])
-    factors = found.word_factor, found.context_factor[1:]
-    s.figure(word_vectors.factorised(found.rows, columns, counts, factors, fitted))
+    factors = found.word_factor[people], found.context_factor[traits]
+    s.figure(word_vectors.factorised(found.rows[people], columns, counts, factors, fitted))
     s.text(
         "The [counted cells](prediction) come back roughly right. Zeros are not fitted, so they do not come back."
     )
@@ -47,18 +53,25 @@ def glove_analogy(s: Slide) -> None:
         model.analogy("king", "man", "woman", len(model.words)).ranked for model in (runs[0], found.model)
     )
     rank = 1 + [each.word for each in glove].index("queen")
-    shown = max(rank, 15)
-    low = min(skip_gram[shown].cosine, glove[shown].cosine)
     s.values(rank=rank)
-    title = "**{name}**: queen first on {wins} of {seeds} seeds"
+    verdict = "queen first on **{wins} of {seeds}** seeds"
     charts = (
-        word_vectors.ranked(ranking[:shown], "queen", md(title, name=name, wins=wins, seeds=seeds), tone, low)
+        panel(
+            column(
+                word_geometry.ranked(ranking, "queen", tone, shown=5),
+                md(verdict, wins=wins, seeds=seeds),
+                gap="snug",
+            ),
+            name,
+            tone=tone,
+        )
         for name, tone, ranking, wins, seeds in (
             ("Skip-gram", "decoder", skip_gram, words.geometry().queen_first, len(runs)),
             ("GloVe", "cross", glove, found.queen_first, len(found.own_kind)),
         )
     )
-    s.figure(row(*charts))
+    key = md("Nearest to king − man + woman by cosine, leaving out these three")
+    s.figure(column(key, row(*charts, gap="snug", equal=True), gap="snug"))
     s.text(
         "GloVe puts [queen](prediction) at rank {rank}. It skips the empty cells, which are {empty:.0%} of its table."
     )
@@ -67,7 +80,7 @@ def glove_analogy(s: Slide) -> None:
         question="Should we conclude that GloVe is the weaker method?",
         answer="No. It fails on all {seeds} seeds here, but it was made for billions of words, and our version "
         "also has narrower vectors. The skipped zeros are a likely cause, which this run does not isolate.",
-        cue="Find “queen” in each chart. Show the drop after it on the left, and how flat the right is.",
+        cue="Find “queen” in each chart. Show the drop after it on the left, and how alike the bars on the right are.",
     )
 
 

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from figures import word_vectors
-from figures.seeds import mean_bar, seed_dots
+from figures import word_geometry, word_vectors
+from figures.seeds import mean_bar
 from truedeck import Control, Section, Slide
 from truedeck.draw import (
-    axis,
     column,
     md,
+    pad,
     row,
-    scatter,
-    vector,
 )
 
 from ..experiments import corpora, words
@@ -28,14 +26,16 @@ NAMES = ("CBOW", "Skip-gram")
 def learning_vectors(s: Slide) -> None:
     model, shown = words.word2vec("skip-gram")[0], ("cat", "dog", "bread", "rice")
     s.claim(model.cosine("cat", "dog") > model.cosine("cat", "bread"), "cat is nearer to dog than to bread")
-    s.figure(vector(model.only(shown).table, rows=shown))
+    uses = ("the furry cat sleeps", "the furry dog runs", "fresh bread is served", "fresh rice is sold")
+    s.claim(set(uses) <= set(corpora.kingdom()), "the corpus has these sentences")
+    s.figure(word_vectors.company(uses, model.only(shown)))
     s.text("Words that keep the same company get similar vectors.")
     s.measured("skip-gram on synthetic sentences about a kingdom")
     s.notes(
         question="Who told the model that cats and dogs are animals?",
         answer="Nobody. It saw only which words stand near which. Cat and dog share their surroundings, so "
         "the same numbers serve both. The idea is called the distributional hypothesis.",
-        cue="Compare the top two rows cell by cell, then the bottom two.",
+        cue="Read the top two sentences and compare their rows cell by cell. Then do the bottom two.",
     )
 
 
@@ -112,16 +112,14 @@ def rare_words(s: Slide) -> None:
     s.claim(skip.max() > cbow.min(), "the seeds overlap")
     s.values(cbow=cbow.mean(), skip=skip.mean(), best=skip.max(), worst=cbow.min())
     s.values(rare=len(words.RARE), times=words.RARE_COUNT)
-    examples = ("otter", "llama")
-    found = {
-        name: words.rare_words(method).neighbours for name, method in zip(NAMES, words.METHODS, strict=True)
-    }
-    chance = float(np.mean([words.KIND_OF[a] == words.KIND_OF[b] for a in words.RARE for b in words.COMMON]))
-    dots = seed_dots(NAMES, {"cross": [cbow, skip]}, "neighbours of the right kind", marks={"chance": chance})
-    s.figure(row(word_vectors.sorted_out(examples, found, words.KIND_OF).heading("Nearest nouns"), dots))
+    s.values(chance=np.mean([words.KIND_OF[a] == words.KIND_OF[b] for a in words.RARE for b in words.COMMON]))
+    runs = map(words.rare_words, words.METHODS)
+    found = {name: (run.neighbours, run.rare) for name, run in zip(NAMES, runs, strict=True)}
+    s.figure(word_vectors.sorted_out(("otter", "llama"), found, words.KIND_OF))
     s.text("Skip-gram is said to win. Here it scores {skip:.0%} against {cbow:.0%}, and the seeds overlap.")
     s.measured(
-        "{rare} rare words, each in only {times} sentences; two chosen examples from seed 0; a dot for each seed"
+        "{rare} rare words, each in {times} sentences; a noun of the same kind is right, and chance is {chance:.0%}; "
+        "two chosen examples from seed 0"
     )
     s.notes(
         question="Does this prove that CBOW is better on rare words?",
@@ -140,17 +138,8 @@ def word_map(s: Slide) -> None:
     apart = np.linalg.norm(everyone.points[:, None] - everyone.points, axis=-1) + 9 * np.eye(len(kinds))
     s.claim(np.all(kinds[apart.argmin(axis=1)] == kinds), "each point is nearest to one of its kind")
     s.values(width=words.WIDTH, kept=everyone.variance_kept)
-    s.figure(
-        scatter(
-            everyone.points,
-            everyone.words,
-            tones=[tones[kind] for kind in kinds],
-            legend={tone: kind for kind, tone in tones.items()},
-            x=axis("first principal axis", ticks=[]),
-            y=axis("second principal axis", ticks=[], limits=(1.6 * everyone.points[:, 1].min(), None)),
-        )
-    )
-    s.text("We added the colours afterwards. The positions come from neighbouring words alone.")
+    s.figure(word_geometry.clusters(everyone, corpora.KINDS, tones))
+    s.text("Each dot is a word. We added the colours; the positions come from the text alone.")
     s.measured("skip-gram, seed 0; two axes keep {kept:.0%} of the spread in {width} dimensions")
     s.notes(
         question="Does the horizontal axis stand for one feature of meaning?",
@@ -169,24 +158,16 @@ def analogy(s: Slide) -> None:
     runs = words.word2vec("skip-gram")
     s.claim(all(run.neighbours("king")[0].word == "queen" for run in runs), "queen is next to king anyway")
     s.values(seeds=geometry.queen_first, best=first.ranked[0].word, kept=royals.variance_kept)
-    steps = scatter(
-        [*royals.points, royals["king"] - royals["man"] + royals["woman"]],
-        [*royals.words, "result"],
-        tones=[*["decoder"] * len(royals.words), "prediction"],
-        arrows=[("man", "woman"), ("king", "result")],
-        equal=True,
-        x=axis("the same step, taken from man and from king", ticks=[]),
-        y=axis(ticks=[]),
-    )
-    ranking = word_vectors.nearest(first.ranked_with_inputs[:3], tone="decoder", chosen=1)
     s.claim(first.ranked[0].cosine > runs[0].cosine("king", "queen"), "the step brings queen closer")
     s.claim(first.ranked_with_inputs[1].word == "queen", "queen is second to king")
-    s.figure(
-        row(
-            steps,
-            column(word_vectors.arithmetic(first), ranking.heading("Cosine with the result"), align="right"),
-        )
+    ranking = word_vectors.nearest(first.ranked_with_inputs[:3], tone="decoder", chosen=1)
+    working = column(
+        word_geometry.arithmetic(first),
+        pad(ranking.heading("Cosine with the result"), "none", "snug"),
+        gap="snug",
+        align="right",
     )
+    s.figure(row(word_geometry.same_step(royals, first), working))
     s.text(
         "By cosine, king is still nearest. Leave out the input words, and **{best}** wins on all {seeds} seeds."
     )
@@ -229,11 +210,12 @@ def window(s: Slide, size: int) -> None:
         )
         s.notes(
             question="Why is chef closer to a pianist than to soup?",
-            answer="The window is too narrow to show much of the topic. The words beside a chef are those "
+            answer="Because most words in this window say nothing of the trade. Those beside a chef stand "
             "beside any person, so {role:.0%} of all neighbours share a role and only {trade:.0%} a trade.",
             cue="Show the blue window around “chef”, run down the amber words, then move the slider to the right.",
         )
         s.claim(all(words.TRADE_AND_ROLE[word][1] == "person" for word in near), "all five are people")
+        s.claim("pianist" in near, "the pianist is among them")
     else:
         cooking = sum(words.TRADE_AND_ROLE[word][0] == "cooking" for word in near)
         s.values(cooking=cooking)
@@ -241,7 +223,7 @@ def window(s: Slide, size: int) -> None:
             found.same_trade.min() > words.window(2).same_trade.max(), "a wide window brings in the topic"
         )
         s.text(
-            "With window {size}, the [nearest five](prediction) to **chef** include {cooking} cooking words."
+            "With window {size}, the trade counts too: {cooking} of the [nearest five](prediction) to **chef** are cooking words."
         )
         s.notes(
             question="Is the wider window simply the better one?",
