@@ -8,8 +8,11 @@ from truedeck.draw import (
     axis,
     bars,
     box,
+    column,
     curves,
     grid,
+    legend,
+    mask,
     matrix,
     md,
     panel,
@@ -74,22 +77,29 @@ def heads(s: Slide) -> None:
     s.claim(all(each.max() > 0.9 for each in shares), "each head spends nearly all its weight on its habit")
     s.values(previous=shares[0].max(), first=shares[1].max(), count=shares[0].size)
     pictures = [
-        matrix(decoder.attention[layer, head], rows=words, columns=words, digits=1, tone="decoder").heading(
-            md("Layer {layer}, head {head}: {habit}", layer=layer + 1, head=head + 1, habit=habit),
-            tone="decoder",
-        )
+        matrix(decoder.attention[layer, head], columns=words, digits=None, tone="decoder", limit=1, key=False)
+        .heading(habit, tone="decoder")
+        .caption(md("layer {layer}, head {head}", layer=layer + 1, head=head + 1))
         for (layer, head), habit in zip(
-            map(best_head, shares), ("one step back", "the first token"), strict=True
+            map(best_head, shares), ("One step back", "The first token"), strict=True
         )
     ]
-    s.figure(row(*pictures, gap="normal"))
+    allowed = mask(np.tri(len(words)), rows=words, columns=words, tone="muted").heading("The mask")
+    s.figure(
+        column(
+            row(allowed, *pictures, align="top"),
+            legend(1, tone="decoder", title="weight"),
+            gap="tight",
+            align="right",
+        )
+    )
     s.text("The mask empties the upper triangle. Training decided where the rest of the weight goes.")
     s.measured("distilbert/distilgpt2; rows read columns; the clearest of {count} heads for each habit")
     s.notes(
         question="Did the causal mask put the dark cells where they are?",
         answer="No. Both heads have the same mask, which only forbids later tokens. From the third row on, "
         "one puts {previous:.0%} of its weight on the previous token; the other gives {first:.0%} to the first.",
-        cue="Cover the upper triangles, then trace the stripe on the left and the column on the right.",
+        cue="Show the crosses of the mask, then trace the stripe in the middle and the column on the right.",
     )
 
 

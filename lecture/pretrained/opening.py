@@ -18,6 +18,8 @@ part = Section(
     "Three models", minutes=4, divider=False, purpose="Meet the models, and see what a token really is"
 )
 
+UNKNOWN = ("[UNK]", "<unk>")
+
 
 def cover(s: Slide) -> None:
     models = (
@@ -57,13 +59,13 @@ def pieces(s: Slide) -> None:
     s.claim(by_gpt[-1].startswith("<0x"), "DistilGPT2 spells the Hindi word in bytes")
     s.values(sentence=sentence, gpt=len(by_gpt))
     strips = [
-        tokens(cut, tone=tone, equal=False).heading(
+        tokens(cut, tone=["gradient" if each in UNKNOWN else tone for each in cut], equal=False).heading(
             md("{name}: {count} tokens", name=name, count=len(cut)), tone=tone
         )
         for (name, tone), cut in cuts.items()
     ]
     s.figure(column(*strips, align="left"))
-    s.text("In “{sentence}”, the name falls into pieces, and the Hindi becomes bytes or is lost.")
+    s.text("In “{sentence}”, the name falls into pieces, and the Hindi becomes bytes or is [lost](gradient).")
     s.measured("each model's own tokenizer; ␣ is a space, and `##` continues a word")
     s.notes(
         question="Could more layers help BERT to recover the Hindi word?",

@@ -3,6 +3,8 @@
 from truedeck import Control, Section, Slide
 from truedeck.draw import (
     arrow,
+    attach,
+    box,
     code,
     column,
     flow,
@@ -28,6 +30,7 @@ part = Section(
 trace = translation()
 prefix, written = bare(trace.decoder.tokens), bare(trace.tokens)
 VERB = "gelesen"
+SPOKEN = {" ": "a space", ".": "a full stop", "</s>": "its end token"}
 
 
 @part.slide("An early head matches each word to its source")
@@ -42,8 +45,29 @@ def alignment(s: Slide) -> None:
     s.claim(layer < len(trace.decoder.attention) / 2, "the head is in an early layer")
     s.values(layer=layer + 1, head=head + 1, count=sentence_share(trace).size, verb=VERB)
     s.values(share=weights[at].max())
-    table = matrix(weights, rows=prefix, columns=source, bold="largest").named("weights")
-    s.figure(table.pin(outline(f"weights[{at}]")))
+    table = matrix(
+        weights,
+        rows=[text(word, tone="decoder") for word in prefix],
+        columns=[pad(text(word, tone="encoder"), "snug", "none") for word in source],
+        digits=None,
+        limit=1,
+        key=False,
+    )
+    largest = (
+        attach(
+            md(
+                "{share:.2f} on “{word}”",
+                share=line.max(),
+                word=found[word],
+                tone="prediction" if word == VERB else "muted",
+            ),
+            f"[{i}]",
+            "right",
+            gap="snug",
+        )
+        for i, (word, line) in enumerate(zip(prefix, weights, strict=True))
+    )
+    s.figure(table.pin(outline(f"[{at}]"), *largest))
     s.footnote(
         "(task) adds up the tokens of “translate English to German:”. T5 starts its output with `<pad>`."
     )
@@ -81,7 +105,13 @@ def lookup(s: Slide, step: int) -> None:
     s.figure(
         whole.pin(*(ribbon(f"source[1, {j}]", f"prefix[{step}]", share) for j, share in enumerate(shares)))
     )
-    s.text("This head puts {share:.2f} on “{read}”, and the model writes [{word}](prediction).")
+    s.values(spoken=SPOKEN.get(written[step], written[step]))
+    if shares.argmax() == 0:
+        s.text(
+            "Not at this step: {share:.2f} goes to the request, and the model writes [{spoken}](prediction)."
+        )
+    else:
+        s.text("This head puts {share:.2f} on “{read}”, and the model writes [{spoken}](prediction).")
     s.measured("google-t5/t5-small, last layer, head {head}; (task) adds up the tokens of the request")
     s.notes(
         question="Is the largest attention weight the probability of “{word}”?",
@@ -97,13 +127,15 @@ def task(s: Slide) -> None:
     s.claim(results["German"] != results["French"], "the language's name changes the sentence")
     s.claim("Buch" in results["Hindi"] and results["Hindi"].isascii(), "asked for Hindi, it writes German")
     s.values(english=ENGLISH)
+    request = "translate English to [**{language}**](encoder): …"
     asked = grid(
         [
-            [token(language), pad(text(result, tone="prediction"), "tight")]
+            [box(md(request, language=language)), box(result, tone="prediction")]
             for language, result in results.items()
         ],
-        gap=("wide", "tight"),
-        align=["right", "left"],
+        gap=("wide", "snug"),
+        align="left",
+        equal=True,
     ).pin(*(arrow(f"[{i}, 0]", f"[{i}, 1]") for i in range(len(results))))
     s.figure(column(code(translate, marks="task ="), asked))
     s.text("One source word picks the language. Asked for Hindi, the model answers in German.")
