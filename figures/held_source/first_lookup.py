@@ -37,6 +37,8 @@ def first_lookup(
     """The slide's steps are `STEPS`. `following` is the pass that reads the predicted token; `later` gives the slots."""
     block, states = step.decoder.block, step.encoder.output
     own, cross = block.self_attention, block.cross_attention
+    # The lookup's scale, given outright, so that its legend does not stand over cells that print their values.
+    limit = stage.limit_of(states, cross.head.q, cross.head.k, cross.head.v)
     cached = stage.enlarged(states)
     work = swap(
         cached.pin(brace("[-1, 0]", "computed once, and kept for every step", tone="encoder")),
@@ -57,7 +59,7 @@ def first_lookup(
     target = stage.decoder(stage.prefix(later, known=1), parts, stage.next_token(step, reveal="predict"))
     return stage.stage(
         "first lookup",
-        stage.source(step.encoder).dim("embed", "self", "query", "add", "predict"),
+        stage.source(step.encoder, limit).dim("embed", "self", "query", "add", "predict"),
         work,
         target,
         *(pin.only("states") for pin in stage.rows_on(len(states))),

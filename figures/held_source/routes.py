@@ -79,7 +79,7 @@ def lookup_by_hand(step: models.TranslatorTrace, scores: models.Array, later: Se
     table = stage.beside(
         [note("score"), note("softmax weight", "cross"), note("weight × state")],
         [pad(number(score, tone="muted"), "tight", "none") for score in scores],
-        bars(weights, short=True).children,
+        bars(weights).children,
         [vector(weight * state) for weight, state in zip(weights, states, strict=True)],
     )
     mixture = vector(weights @ states).caption("their sum", "top", tone="cross")

@@ -148,6 +148,6 @@ def prediction(step: models.TranslatorTrace, following: models.StackTrace) -> Sh
         attach(longer, "line 1", gap="wide", align="right"),
         attach(fresh, "longer[1]", gap="wide", align="right"),
         arrow("line 1", "chances", "head", tone="prediction"),
-        arrow("chances", "longer", tone="prediction"),
-        arrow("longer[1]", "fresh", md("row + $p_2$"), tone="decoder", label_side="left"),
+        arrow("chances", "longer", "append", tone="prediction"),
+        arrow("longer[1]", "fresh", md("table row + $p_2$"), tone="decoder", label_side="left"),
     )
