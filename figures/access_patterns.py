@@ -17,6 +17,7 @@ from truedeck.draw import (
     md,
     number,
     outline,
+    overlay,
     pad,
     panel,
     ribbon,
@@ -40,37 +41,31 @@ def three_wirings(source: int, prefix: int, target: int) -> Shape:
         wiring(allowed, readers, read).caption(text(name, tone=tone, size="label", bold=True))
         for name, allowed, readers, read, tone in patterns
     ]
-    ends = column(
-        text("queries", tone="muted"), text("keys, values", tone="muted"), gap="wide", align="right"
+    first = drawn[0].pin(
+        attach(text("queries", tone="muted"), "[0]", "left", gap="normal"),
+        attach(text("keys, values", tone="muted"), "[1]", "left", gap="normal"),
     )
-    return row(ends, *drawn, gap="wide")
+    return row(first, *drawn[1:], gap="wide")
 
 
 def three_masks(source: int, prefix: int, target: int) -> Shape:
     """The three patterns, over the sequences that give each its queries, keys and values."""
-    masks = {
-        "encoder": np.ones((source, source)),
-        "decoder": np.tri(prefix),
-        "cross": np.ones((target, source)),
-    }
-    names = ("Full self-attention", "Causal self-attention", "Cross-attention")
-    of_source, of_target = (
-        md("{n} source words", n=source, tone="encoder"),
-        md("{n} target tokens", n=target, tone="decoder"),
+    room = mask(np.ones((source, source))).shown(False)
+
+    def pattern(name: str, tone: str, allowed: np.ndarray, rows: str, columns: str) -> Shape:
+        m, n = allowed.shape
+        sides = column(md(f"rows: {rows}", n=m), md(f"columns: {columns}", n=n), gap="hair")
+        return panel(column(overlay(room, mask(allowed, tone=tone)), sides, gap="snug"), name, tone=tone)
+
+    words, written = "[{n} source words](encoder)", "[{n} target tokens](decoder)"
+    return row(
+        pattern("Full self-attention", "encoder", np.ones((source, source)), words, words),
+        pattern("Causal self-attention", "decoder", np.tri(prefix), written, written),
+        pattern(
+            "Cross-attention", "cross", np.ones((target, source)), written, "[{n} encoder outputs](encoder)"
+        ),
+        equal=True,
     )
-    of_prefix = md("{n} target tokens", n=prefix, tone="decoder")
-    lines: list[Sequence[Shape | None]] = [
-        [None, *(text(name, tone=tone, bold=True) for name, tone in zip(names, masks, strict=True))],
-        [None, *(pad(mask(allowed, tone=tone), "none", "tight") for tone, allowed in masks.items())],
-        [md("rows: $Q$", tone="muted"), of_source, of_prefix, of_target],
-        [
-            md("columns: $K$, $V$", tone="muted"),
-            of_source,
-            of_prefix,
-            md("{n} encoder outputs", n=source, tone="encoder"),
-        ],
-    ]
-    return grid(lines, gap=("normal", "snug"), align=["left", "center", "center", "center"], rules=[2, 3])
 
 
 def _outlined(

@@ -7,6 +7,7 @@ from figures.pictograms import centred, features
 from figures.whole_input import embedding_names
 from truedeck import models
 from truedeck.draw import (
+    Label,
     Shape,
     arrow,
     attach,
@@ -35,32 +36,24 @@ from truedeck.draw import (
 
 
 def cross_shapes(step: models.TranslatorTrace) -> Shape:
-    """Both matrix products of cross-attention, over the weights between them. Every size is a real tensor's."""
+    """The weights between the product that makes them and the one that uses them. Every size is a real tensor's."""
     head = step.decoder.block.cross_attention.head
-    products = row(
-        tensor(head.q, math("Q = D W_Q"), tone="decoder"),
-        "×",
-        tensor(head.k.T, math("K^top = (E W_K)^top")),
-        via("scale, softmax"),
-        tensor(head.weights, "weights", tone="cross").named("shape"),
-        "×",
-        tensor(head.v, math("V = E W_V")),
-        "=",
-        tensor(head.messages, md("messages $c_t$"), tone="cross").pin(outline("[-1]")),
-    )
+    m, n = head.weights.shape
+    match: list[Label] = [tensor(head.q, math("Q"), tone="decoder"), "×", tensor(head.k.T, math("K^top"))]
+    messages = tensor(head.messages, "messages", tone="cross").pin(outline("[-1]"))
+    mix: list[Label] = [md("[weights](cross) ×"), tensor(head.v, math("V")), "=", messages]
+    before, after = (box(*each, style="panel") for each in (match, mix))
     columns = [text(word, tone="encoder") for word in step.encoder.tokens]
     rows = [text(word, tone="decoder") for word in step.decoder.tokens]
+    size = md("**[{m} target rows](decoder) × [{n} source columns](encoder)**", m=m, n=n)
+    made = md('weights $= "softmax"(Q K^top slash sqrt({d}))$, row by row', d=head.q.shape[1])
     weights = matrix(head.weights, rows=rows, columns=columns).pin(
         outline("[-1]"),
-        brace("", md("a row for each\\\ntarget query"), "left", tone="decoder"),
-        attach(
-            md("each row adds up to 1\\\nover the source words", size="small", tone="encoder"),
-            "",
-            "right",
-            gap="snug",
-        ),
+        attach(size, "[-1]", gap="snug"),
+        attach(made, "", "top", gap="normal"),
+        attach(md("[$Q = D W_Q$](decoder), [$K = E W_K$, $V = E W_V$](encoder)"), "", gap="normal"),
     )
-    return column(products, weights.named("weights"), gap="tight").pin(arrow("shape", "weights", dashed=True))
+    return row(before, via(), weights, via(), after, equal=True)
 
 
 def prepended_slot(step: models.FixedContextTrace) -> Shape:

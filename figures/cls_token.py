@@ -201,7 +201,7 @@ def identity_to_label(trace: models.TopicTrace, logits: Sequence[int]) -> Shape:
     """One-hot ID, table row, updated vector, then a classifier whose scores are `logits`."""
     encoder = trace.encoder
     size, d = encoder.table.shape
-    one_hot = vector(np.eye(size)[encoder.ids[0]], down=True, small=True, limit=1)
+    one_hot = vector(np.eye(size)[encoder.ids[0]], small=True, limit=1)
     network = wired(
         blank_layer(d),
         blank_layer(len(trace.hidden), "muted"),
@@ -211,18 +211,22 @@ def identity_to_label(trace: models.TopicTrace, logits: Sequence[int]) -> Shape:
         models.softmax(logits), trace.prediction.labels, digits=3, tone="prediction", limit=1, short=True
     )
 
-    def counted(shape: Shape, name: Sequence[str], count: str) -> Shape:
-        return shape.caption(column(*(md(line, size="small") for line in name), gap="none"), "top").caption(
-            count
-        )
-
-    return flow(
-        counted(one_hot, ["one-hot", "[CLS]"], f"{size} IDs"),
+    lookup = flow(
+        one_hot.caption(md("one-hot \\[CLS\\]: {n} IDs", n=size), "top", tone="ink"),
         via("lookup"),
-        counted(vector(encoder.embeddings[0], down=True), ["table", "row"], f"{d}"),
-        via(md("encoder,\\\nwith the\\\nwords", align="center"), tone="encoder"),
-        counted(vector(trace.readout, down=True), ["updated", '$e_"CLS"$'], f"{d}"),
-        counted(network, ["classifier"], f"{d} → {len(trace.hidden)} (ReLU) → {len(logits)}"),
+        vector(encoder.embeddings[0]).caption(md("table\\\nrow", align="right"), "left", tone="ink"),
+        box(
+            text("Encoder", bold=True), text("with the words", size="small"), tone="encoder", padding="tight"
+        ),
+        vector(trace.readout)
+        .named("readout")
+        .caption(md('updated $e_"CLS"$: {d} features', d=d), tone="ink"),
+        down=True,
+    )
+    sizes = f"{d} → {len(trace.hidden)} (ReLU) → {len(logits)}"
+    classify = flow(
+        network.named("network").caption("classifier", "top", tone="ink").caption(sizes),
         via("softmax"),
         shares,
     )
+    return row(lookup, classify).pin(arrow("readout", "network", route="elbow", leave="right", enter="left"))

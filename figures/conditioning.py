@@ -132,15 +132,28 @@ def target_to_target(step: models.FixedContextTrace) -> Shape:
     words, future = step.decoder.tokens, step.prediction.chosen[-1]
     attention, count = step.decoder.block.self_attention, len(step.decoder.tokens)
     weights = attention.head.weights
-    absent = token(future, tone="muted", style="ghost").caption("not an input", "top")
+    absent = token(future, tone="prediction", style="ghost").named("absent")
     lines = grid(
         [
-            [note("keys, values", "decoder"), *(token(word, tone="decoder") for word in words), absent],
-            [text("x").shown(False)],
+            [note("keys,\\\nvalues", "decoder"), *(token(word, tone="decoder") for word in words), absent],
+            [None],
             [note("queries", "decoder"), *_prefix(words)],
         ],
         gap=("normal", "wide"),
         equal=True,
+    ).pin(
+        brace(f"[0, 1:{count + 1}]", "supplied", "top", tone="decoder"),
+        brace("absent", "no key yet", "top", tone="prediction"),
+        arrow(
+            f"[2, {count}]",
+            "absent",
+            "predicts",
+            leave="right",
+            enter="bottom",
+            tone="prediction",
+            dashed=True,
+            label_side="left",
+        ),
     )
     reads = [
         ribbon(f"[0, {j + 1}]", f"[2, {i + 1}]", weights[i, j], tone="decoder")
@@ -245,28 +258,27 @@ def concatenated_context(step: models.FixedContextTrace) -> Shape:
     """[e ∥ c] W_F, with the halves of both factors marked, and then the positions."""
     decoder, width = step.decoder, step.decoder.embeddings.shape[1]
 
-    def size(array: models.Array) -> Shape:
-        return md("{rows} × {columns}", rows=array.shape[0], columns=array.shape[1])
+    def size(name: str, array: models.Array) -> Shape:
+        return md(name + ": {rows} × {columns}", rows=array.shape[0], columns=array.shape[1], size="label")
 
+    context = vector(step.c).caption(md("one $c$"), tone="cross").named("context")
     joined = vector(step.joined, rows=_names(decoder.tokens)).pin(
-        brace(f"[0, :{width}]", math("e_t"), "top", tone="decoder"),
-        brace(f"[0, {width}:]", md("$c$, repeated"), "top", tone="cross"),
+        attach(size("$[e_t parallel c]$", step.joined), "[0]", "top"),
+        brace(f"[-1, :{width}]", md("table rows $e_t$"), tone="decoder"),
         outline(f"[:, {width}:]", tone="cross"),
+        attach(context, f"[-1, {width}:]", gap="wide"),
+        arrow("context", f"[-1, {width}:]", "repeat", tone="cross"),
     )
     fusion = vector(step.projection).pin(
-        brace(f"[:{width}]", md("top half, for $e_t$"), "right", tone="decoder"),
-        brace(f"[{width}:]", md("bottom half, for $c$"), "right", tone="cross"),
+        brace(f"[:{width}]", math('W_F^"top"', size="label"), "right", tone="decoder"),
+        brace(f"[{width}:]", math('W_F^"bottom"', size="label"), "right", tone="cross"),
         outline(f"[{width}:]", tone="cross"),
+        attach(size("$W_F$", step.projection), "[-1]"),
     )
-    fused = vector(decoder.conditioned).caption(size(decoder.conditioned), "top")
+    fused = vector(decoder.conditioned).caption(size("fused", decoder.conditioned), "top", tone="ink")
     ready = vector(decoder.input).caption("decoder input")
-    return row(
-        joined.caption(size(step.joined)),
-        "×",
-        fusion.caption(math("W_F", tone="ink", size="label"), "top").caption(size(step.projection)),
-        "=",
-        flow(fused, via(md("add $p_t$")), ready, down=True).anchored("[0]"),
-    )
+    inputs = flow(fused, via(md("add $p_t$")), ready, down=True).anchored("[0]")
+    return row(joined, "×", fusion, "=", inputs, gap="snug")
 
 
 def prepended_context(step: models.FixedContextTrace) -> Shape:

@@ -142,17 +142,18 @@ def all_rows(run: models.Generation[models.TranslatorTrace], t: int) -> Shape:
     queries = [text(word, tone="decoder", bold=i == t - 1) for i, word in enumerate(last.decoder.tokens)]
     sources = [text(word, tone="encoder") for word in last.encoder.tokens]
     chosen = [
-        attach(md("→ {word}", word=word, tone="prediction"), f"[{i}]", "right", gap="snug")
+        attach(
+            text(word, tone="prediction", bold=i == t - 1).named(f"next {i}"), f"[{i}]", "right", gap="wide"
+        )
         for i, word in enumerate(run.tokens)
     ]
-    table = matrix(weights, rows=queries, columns=sources, bold="largest").pin(
-        outline(f"[{t - 1}]", tone="ink"), *chosen
+    return matrix(weights, rows=queries, columns=sources, bold="largest").pin(
+        outline(f"[{t - 1}]", tone="ink"),
+        *chosen,
+        *(
+            arrow(f"[{i}]", f"next {i}", tone="prediction" if i == t - 1 else "line")
+            for i in range(len(chosen))
+        ),
+        attach(text("predicts", tone="muted", size="small"), "next 0", "top", gap="snug", align="left"),
+        brace("", md("target\\\nqueries"), "left", tone="decoder"),
     )
-    top = weights[t - 1].argmax()
-    story = [
-        ("the query at", token(last.decoder.tokens[t - 1], tone="decoder", style="strong")),
-        ("reads mostly", token(last.encoder.tokens[top])),
-        ("and predicts", token(run.tokens[t - 1], tone="prediction", style="strong")),
-    ]
-    told = grid(story, gap="snug", align=("right", "center"), equal=True)
-    return row(table, panel(told, md("Row {t}", t=t), tone="cross"))

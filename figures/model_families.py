@@ -1,11 +1,13 @@
 """The three families of transformer side by side, and what a decoder can do alone."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 
 from truedeck.draw import (
     Shape,
+    Span,
     arrow,
     attach,
     box,
@@ -20,6 +22,7 @@ from truedeck.draw import (
     math,
     md,
     outline,
+    pad,
     row,
     span,
     text,
@@ -28,7 +31,7 @@ from truedeck.draw import (
     via,
 )
 
-from .pictograms import as_wide_as, centred, slot, slots, stack
+from .pictograms import as_wide_as, centred, stack
 
 NAMES = {"encoder": "Encoder-only", "decoder": "Decoder-only", "cross": "Encoder-decoder"}
 
@@ -47,44 +50,59 @@ def blank_portraits() -> Shape:
     return grid([portraits, _names(), roles], gap=("wide", "tight"), align="bottom")
 
 
-def labelled_portraits(source: int) -> Shape:
+def labelled_portraits(count: int) -> Shape:
     """The portraits with their inputs and outputs named, each over what it computes."""
 
-    def indexed(letter: str, count: int) -> list[Shape]:
-        return [math(letter + "_{i}", i=i + 1) for i in range(count)]
+    def indexed(letter: str, tone: str) -> list[Shape]:
+        return [token(math(letter + "_{i}", i=i + 1), tone=tone) for i in range(count)]
 
-    portraits = [
-        encoder_portrait(indexed("x", source), indexed("e", source)),
-        decoder_portrait(indexed("y", 3), math("y_4")),
-        encoder_decoder_portrait(indexed("x", 3), indexed("y", 3), math("y_4"), math("E")),
-    ]
+    def portrait(outputs: Sequence[Shape | None], allowed: np.ndarray, letter: str, tone: str) -> Shape:
+        body = box(mask(allowed, tone=tone), tone=tone, style="panel").named("body")
+        lines: list[Sequence[Shape | Span | None]] = [outputs, [span(body, count)], indexed(letter, tone)]
+        out = "prediction" if tone == "decoder" else tone
+        return (
+            grid(lines, gap=("tight", "normal"), equal=True)
+            .pin(
+                *(arrow(f"[2, {i}]", "body", tone=tone) for i in range(count)),
+                *(arrow("body", f"[0, {i}]", tone=out) for i, output in enumerate(outputs) if output),
+            )
+            .anchored("body")
+        )
+
+    full, following = (
+        np.ones((count, count)),
+        token(math("y_{t}", t=count + 1), tone="prediction", style="strong"),
+    )
+    decoder = portrait([*[None] * (count - 1), following], np.tri(count), "y", "decoder")
+    both = row(portrait([], full, "x", "encoder"), via(math("E"), tone="cross"), decoder)
+    portraits = [portrait(indexed("e", "encoder"), full, "x", "encoder"), decoder, both]
     gives = [md("one $e_i$ for each $x_i$"), math("p(y_t | y_(<t))"), math("p(y_t | y_(<t), x)")]
-    return grid([_names(), portraits, gives], gap=("wide", "normal"), align="bottom", rules=[1])
+    return grid([_names(), portraits, gives], gap=("wide", "snug"))
 
 
 def signatures() -> Shape:
     """What goes into each family, and what comes out."""
-    encoder, decoder = stack("Encoder", np.ones((3, 3)), "encoder"), stack("Decoder", np.tri(3), "decoder")
-    given, written = slots(3, "encoder").caption("input"), slots(3, "decoder")
-    embeddings = slots(3, "encoder", filled=True).caption("embeddings")
-    next_token = slot("prediction", filled=True).caption("next token", "right")
+
+    def chip(label: str, tone: str, style: Literal["soft", "strong", "solid"] = "soft") -> Shape:
+        return box(pad(label, "tight", "none"), tone=tone, style=style, padding="tight")
+
+    encoder, decoder = chip("Encoder", "encoder", "solid"), chip("Decoder", "decoder", "solid")
+    given, written = chip("input", "encoder"), chip("prefix", "decoder")
+    embeddings, next_token = (
+        chip("embeddings", "encoder", "strong"),
+        chip("next token", "prediction", "strong"),
+    )
     lines: list[Sequence[Shape | None]] = [
-        [given, encoder, embeddings, None],
-        [None, written.caption("prefix"), decoder, next_token],
+        [given, encoder, None, embeddings],
+        [written, None, decoder, next_token],
         [given, encoder, decoder, next_token],
-        [None, None, written.caption("prefix", "left"), None],
+        [written],
     ]
-    steps = [
-        ("0, 0", "0, 1"),
-        ("0, 1", "0, 2"),
-        ("1, 1", "1, 2"),
-        ("1, 2", "1, 3"),
-        ("2, 0", "2, 1"),
-        ("2, 2", "2, 3"),
-        ("3, 2", "2, 2"),
-    ]
-    return grid(lines, gap=("wide", "normal"), rules=[1, 2]).pin(
-        *(arrow(f"[{start}]", f"[{end}]") for start, end in steps), arrow("[2, 1]", "[2, 2]", tone="cross")
+    steps = [(0, 0, 1), (0, 1, 3), (1, 0, 2), (1, 2, 3), (2, 0, 1), (2, 2, 3)]
+    return grid(lines, gap=("wide", "normal"), rules=[1, 2], equal=True).pin(
+        *(arrow(f"[{line}, {start}]", f"[{line}, {end}]") for line, start, end in steps),
+        arrow("[2, 1]", "[2, 2]", tone="cross"),
+        arrow("[3, 0]", "[2, 2]", leave="right", enter="bottom"),
     )
 
 
@@ -123,9 +141,9 @@ def choice_by_task(
 
 def prefix_to_token(prefix: Sequence[str], word: str) -> Shape:
     return flow(
-        tokens(prefix, tone="decoder").caption("in: a prefix"),
+        tokens(prefix, tone="decoder"),
         box(text("Decoder", bold=True), mask(np.tri(len(prefix)), tone="decoder"), tone="decoder"),
-        token(word, tone="prediction", style="strong").caption("out: the next token"),
+        token(word, tone="prediction", style="strong"),
     )
 
 

@@ -33,13 +33,21 @@ def features(count: int, tone: str = "muted") -> Shape:
 
 
 def wiring(allowed: np.ndarray, readers: str, read: str) -> Shape:
-    """A line from each position below to each position above that may read it."""
+    """A line from each position below to each position above that may read it. The second reader's stand out."""
     above, below = allowed.shape
     ends = column(slots(above, readers, filled=True), slots(below, read), gap="wide")
     tone = readers if readers == read else "cross"
     lines = (
-        arrow(f"[1][{j}]", f"[0][{i}]", route="straight", leave="top", enter="bottom", tone=tone, head=False)
-        for i, j in np.argwhere(allowed)
+        arrow(
+            f"[1][{j}]",
+            f"[0][{i}]",
+            route="straight",
+            leave="top",
+            enter="bottom",
+            tone=tone if i == 1 else "line",
+            head=False,
+        )
+        for i, j in sorted(np.argwhere(allowed).tolist(), key=lambda pair: pair[0] == 1)
     )
     return ends.pin(*lines).described(f"{above} positions read {below}, along {int(allowed.sum())} lines")
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from truedeck.draw import (
     Shape,
+    Span,
     arrow,
     attach,
     box,
     brace,
-    column,
     dot,
     grid,
     math,
@@ -93,15 +93,22 @@ def markers(words: Sequence[str], ids: Sequence[int], width: int) -> Shape:
 def through_one_vector(source: Sequence[str], target: Sequence[str]) -> Shape:
     """Many words in, one vector between, many words out."""
     context = token(math("c", size="large"), tone="cross", style="strong").named("context")
-    whole = column(
-        tokens(source).named("source"), context, tokens(target, tone="decoder").named("target"), gap="wide"
-    )
-    return whole.pin(
+    lines: list[Sequence[Shape | Span | None]] = [
+        tokens(source).children,
+        [span(row(context), len(source))],
+        tokens(target, tone="decoder").children,
+    ]
+    return grid(lines, gap=("normal", "wide"), equal=True).pin(
         *(
-            arrow(f"source[{j}]", "context", route="curve", tone="encoder", head=False)
+            arrow(
+                f"[0, {j}]", "context", route="curve", leave="bottom", enter="top", tone="encoder", head=False
+            )
             for j in range(len(source))
         ),
-        *(arrow("context", f"target[{i}]", route="curve", tone="decoder") for i in range(len(target))),
+        *(
+            arrow("context", f"[2, {i}]", route="curve", leave="bottom", enter="top", tone="decoder")
+            for i in range(len(target))
+        ),
     )
 
 

@@ -5,17 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from truedeck.draw import (
+    Align,
     Shape,
     arrow,
     column,
     grid,
     mask,
+    pad,
     row,
     text,
     token,
+    tokens,
 )
 
 from .pictograms import features
+from .whole_input import embedding_names
 
 QUESTIONS = {
     "Access": "Who may read whom?",
@@ -24,9 +28,9 @@ QUESTIONS = {
 }
 
 
-def _questions() -> list[Shape]:
+def _questions(align: Align = "center") -> list[Shape]:
     return [
-        column(text(name, bold=True), text(question, tone="muted", size="small"), gap="hair")
+        column(text(name, bold=True), text(question, tone="muted", size="small"), gap="hair", align=align)
         for name, question in QUESTIONS.items()
     ]
 
@@ -59,47 +63,39 @@ def three_questions(prefix: Sequence[str], next_word: str) -> Shape:
 
 
 def three_answers(tags: Sequence[str], topic: str, translation: Sequence[str]) -> Shape:
-    """The same questions, answered along a row each for tagging, classifying and translating."""
-    full = mask(np.ones((3, 3)), small=True).caption("full", tone="encoder")
-    causal = mask(np.tri(2), tone="decoder", small=True).caption("causal", tone="decoder")
-    cross = mask(np.ones((2, 3)), tone="cross", small=True).caption("cross", tone="cross")
-    read, unread = features(6, "prediction"), features(6, "decoder")
+    """The same questions, answered down a column each for tagging, classifying and translating."""
+    full = mask(np.ones((3, 3))).caption("full", tone="encoder")
+    causal = mask(np.tri(2), tone="decoder").caption("causal", tone="decoder")
+    cross = mask(np.ones((2, 3)), tone="cross").caption("cross", tone="cross")
 
-    def outputs(note: str, *vectors: Shape) -> Shape:
-        return column(*vectors, gap="hair").caption(note)
+    def outputs(note: str, *tones: str) -> Shape:
+        return tokens(embedding_names(len(tones)), tone=tones).caption(note, "top")
 
-    def target(label: str, note: str) -> Shape:
-        return token(label, tone="ink", style="outline").caption(note)
+    def target(label: str) -> Shape:
+        return token(text(label, size="small"), tone="ink", style="outline")
 
-    def task(name: str) -> Shape:
-        return text(name, bold=True)
-
-    labels = column(*(text(tag, size="small") for tag in (tags[0], "⋯", tags[-1])), gap="hair", align="left")
+    read = ["prediction"] * 3
+    access, readout, wanted = _questions("left")
     lines: list[Sequence[Shape | None]] = [
-        [None, *_questions()],
+        [None, *(text(task, bold=True) for task in ("Tag words", "Classify", "Translate"))],
+        [access, full, full, row(full, causal, cross, gap="snug", align="bottom")],
         [
-            task("Tag words"),
-            full,
-            outputs("every position", read, read, read),
-            labels.caption("a label each"),
+            readout,
+            outputs("every position", *read),
+            outputs("their mean, or [CLS]", *read),
+            outputs("the last target position", "decoder", "prediction"),
         ],
+        [pad(row(), "snug")],
         [
-            task("Classify"),
-            full,
-            outputs("their mean, or [CLS]", read, read, read),
-            target(topic, "one label"),
-        ],
-        [
-            task("Translate"),
-            row(full, causal, cross, gap="snug", align="bottom"),
-            outputs("the last target position", unread, read),
-            target(translation[1], "the next token"),
+            wanted,
+            row(*map(target, (tags[0], "⋯", tags[-1])), gap="hair").anchored("[1]").caption("a label each"),
+            target(topic).caption("one label"),
+            target(translation[1]).caption("the next token"),
         ],
     ]
-    paths = [*((f"[2, 2][{i}]", "[2, 3]") for i in range(3)), ("[3, 2][1]", "[3, 3]")]
-    whole = grid(lines, gap=("wide", "snug"), align=["left", "center", "center", "center"], rules=[1, 2, 3])
+    paths = [(f"[2, 1][{i}]", f"[4, 1][{i}]") for i in range(3)]
+    paths += [*((f"[2, 2][{i}]", "[4, 2]") for i in range(3)), ("[2, 3][1]", "[4, 3]")]
+    whole = grid(lines, gap=("normal", "snug"), align=["left", "center", "center", "center"], rules=[1, 2])
     return whole.pin(
-        *(arrow(f"[{line}, 1]", f"[{line}, 2]") for line in (1, 2, 3)),
-        *(arrow(f"[1, 2][{i}]", f"[1, 3][{i}]", tone="prediction") for i in range(3)),
-        *(arrow(*ends, route="curve", leave="right", enter="left", tone="prediction") for ends in paths),
+        *(arrow(*ends, route="curve", leave="bottom", enter="top", tone="prediction") for ends in paths)
     ).described("Access, readout and target of tagging, classifying and translating")

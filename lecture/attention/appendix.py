@@ -60,7 +60,7 @@ def cross_shapes(s: Slide) -> None:
         answer="No. Only the widths of queries and keys must agree. The first product sums over {d} features "
         "and leaves {m} × {n} scores; the second sums over {n} source words and leaves {m} × {d}. "
         "A longer source adds columns of weights, but never another message.",
-        cue="Read the sizes from left to right, naming the side that each product removes. Then follow the "
+        cue="Read each panel downward, naming the side that its product removes. Then follow the "
         "outlined row, which belongs to {last}.",
     )
 

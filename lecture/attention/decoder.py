@@ -26,6 +26,7 @@ WORDS, NEXT = RUNNING.english[:PREFIX], RUNNING.english[PREFIX]
 def part_decoder(s: Slide) -> None:
     s.values(word=NEXT)
     s.figure(prefix_to_token(WORDS, NEXT))
+    s.text("In: the words so far. Out: the one token that comes next.")
     s.schematic("the input and output of this part")
     s.notes(
         question="Does a decoder need an encoder in front of it?",

@@ -19,23 +19,24 @@ ENGLISH, HINDI = RUNNING.english, RUNNING.hindi
 @part.divider
 def part_families(s: Slide) -> None:
     s.figure(signatures())
+    s.text("An encoder, a decoder, or both: each family has its own inputs and outputs.")
     s.schematic("what goes into each family, and what comes out")
     s.notes(
         question="Does an encoder-decoder take only the source as input?",
         answer="No. It takes the source and the target written so far, which begins as the start token. Like "
         "any decoder, it returns a distribution for one next token.",
-        cue="Read each line from left to right. Stop at the two arrows that enter the last decoder.",
+        cue="Name each family, and read its line from left to right. Stop at the two arrows that enter the last decoder.",
     )
 
 
 @part.slide("Three families, told apart by who reads whom")
 def family_portraits(s: Slide) -> None:
-    s.values(count=len(ENGLISH))
-    s.figure(labelled_portraits(len(ENGLISH)))
+    s.values(count=PREFIX)
+    s.figure(labelled_portraits(PREFIX))
     s.text(
         "Look for the [square](encoder), the [triangle](decoder), and the [path from source to target](cross)."
     )
-    s.schematic("the squares show permission, not weights")
+    s.schematic("ticks show permission, not weight; a row reads, a column is read")
     s.notes(
         question="Is a decoder-only model an encoder-decoder with the encoder cut off?",
         answer="Not quite. The cross-attention sublayers must go too, since there is no $E$ left to read. "
@@ -83,12 +84,12 @@ def decoder_alone(s: Slide) -> None:
 def closing_questions(s: Slide) -> None:
     s.values(opening=s.ref("recurring-questions"))
     s.figure(three_answers(RUNNING.tags, RUNNING.topic, HINDI))
-    s.text("Explain each row. Then pick a task of your own, and add a fourth.")
+    s.text("Explain each column. Then pick a task of your own, and add a fourth.")
     s.schematic("the three questions of frame {opening}, for three tasks")
     s.notes(
         question="Tagging and classifying share a mask, so what separates them?",
         answer="Readout and target. Tagging reads every embedding, with a label for each. Classifying "
         "reads one vector, the mean or [CLS], against one label. Translation changes access too: it adds causal "
         "and cross-attention, and learns the next target token.",
-        cue="Have one student explain each row from left to right. End on the column of targets.",
+        cue="Have one student explain each column from top to bottom. End on the row of targets.",
     )

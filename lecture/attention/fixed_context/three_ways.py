@@ -56,7 +56,7 @@ def target_attention(s: Slide) -> None:
         question="Can {second} attend to {third} in order to predict it?",
         answer="No. {third} has not been generated, so it has no key and no value. The query at {second} "
         "spreads its weight over the three supplied positions: {weights:.2f}.",
-        cue="Count the ribbons into each query, point at the dashed slot, then at the outlined row.",
+        cue="Count the ribbons into each query, follow the dashed arrow to the word without a key, then read the outlined row.",
     )
 
 
