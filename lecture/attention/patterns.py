@@ -28,7 +28,8 @@ def query_row(words: Sequence[str], printed: int) -> Control:
 @part.divider
 def part_patterns(s: Slide) -> None:
     s.figure(three_wirings(len(ENGLISH), PREFIX, len(HINDI)))
-    s.schematic("a line lets the position above read the one below")
+    s.text("In: queries, and the positions that each may read. Out: one message for each query.")
+    s.schematic("a line lets the position above read the one below; one query's lines are coloured")
     s.notes(
         question="Does attention return one output for each position that it reads?",
         answer="No, one for each query. In self-attention the two counts agree, which hides the difference. "
@@ -74,7 +75,7 @@ def full_pattern(s: Slide, query: int) -> None:
     s.measured("the mean-pooling topic classifier; ticks are permission, bars are the outlined row's weights")
     s.notes(
         question="Does the row of “{word}” decide the topic by itself?",
-        answer="No. It gives {most} its largest weight, {weight:.2f}, and updates one embedding. All {count} "
+        answer="No. It puts its largest weight, {weight:.2f}, on “{most}”, and updates one embedding. All {count} "
         "are averaged before the classifier, so the probability {p:.2f} stays the same whichever row we trace.",
         cue="Run along the outlined row, drop to its weights, then go down the panel. Try another query.",
     )
@@ -90,14 +91,13 @@ def causal_pattern(s: Slide, query: int) -> None:
     s.values(word=words[query], own=attention.head.weights[query, query], prefix=words[: query + 1])
     s.values(next=head.chosen[query], p=head.probabilities[query].max())
     s.figure(row_to_token(md("$p(y_t | y_(<t))$"), step.decoder, head, query))
-    s.text(
-        "**“{word}”** may read itself and earlier words: $p$([**{next}**](prediction) | {prefix}) = {p:.2f}."
-    )
+    s.values(readable="itself and earlier words" if query else "only itself")
+    s.text("**“{word}”** may read {readable}: $p$([**{next}**](prediction) | {prefix}) = {p:.2f}.")
     s.measured("the language model; ticks are permission, ribbons are the outlined row's weights")
     s.notes(
         question="Should the causal mask hide “{word}” from itself too?",
         answer="No. “{word}” is an input, and gives itself {own:.2f}. The answer to be hidden is the word after "
-        "it, {next}, which this row cannot read. So the diagonal is permitted.",
+        "it, “{next}”, which this row cannot read. So the diagonal is permitted.",
         cue="Go down the diagonal, along the outlined row, then down its ribbons and round to the bars.",
     )
 
@@ -114,11 +114,11 @@ def cross_pattern(s: Slide, query: int) -> None:
     s.values(next=head.chosen[query], p=head.probabilities[query].max(), count=len(ENGLISH))
     s.figure(row_to_token(md("$p(y_t | y_(<t), x)$"), step.decoder, head, query, ENGLISH))
     s.text(
-        "**“{word}”** may read all the English: $p$([**{next}**](prediction) | English, {prefix}) = {p:.2f}."
+        "**{word}** may read all the English: $p$([**{next}**](prediction) | English, {prefix}) = {p:.2f}."
     )
     s.measured("the cross-attention translator; ticks are permission, ribbons are the outlined row's weights")
     s.notes(
-        question="Is the weight on {most} the probability of {next}?",
+        question="Is the weight on “{most}” the probability of {next}?",
         answer="No. The weight {weight:.2f} is a share among {count} English positions, and mixes their values. "
         "The probability {p:.2f} is a share of the Hindi vocabulary, and comes later, from the head.",
         cue="Read the Hindi rows and English columns. Follow the widest ribbon round to the amber bar.",

@@ -94,9 +94,11 @@ def all_lookups(s: Slide, t: int) -> None:
     step_at(s, t)
     s.values(rows=len(STEPS), peak=trained.CROSS_ATTENTION[1].peak)
     s.figure(lookups.all_rows(experiments.translation(), t))
-    s.text("Each row shows where one query looked. It need not be a word-for-word alignment.")
+    s.text(
+        "The query at {last} reads mostly **“{read}”** and predicts [**{word}**](prediction). Rows need not be word alignments."
+    )
     s.notes(
-        question="Does row {t} tell us what {last} means in English?",
+        question="Does row {t} show which English word {last} came from?",
         answer="No. The row belongs to the query at {last}, which is busy predicting {word}; it puts {weight:.2f} on "
         "“{read}”. All {rows} rows add up to 1, even where no English word fits. Weights show what was mixed, "
         "and do not fully explain the choice. The peaks are alike because our training penalised weights "

@@ -71,20 +71,24 @@ def lift_the_mask(s: Slide) -> None:
     )
 
 
-@part.slide("{word} reads all {n} words", control=Control("Receiver", range(len(WORDS)), labels=WORDS))
+@part.slide("“{word}” reads all {n} words", control=Control("Receiver", range(len(WORDS)), labels=WORDS))
 def reads_every_word(s: Slide, at: int) -> None:
     encoder = experiments.tagging().encoder
     weights = encoder.block.self_attention.head.weights[at]
     s.values(word=WORDS[at], n=len(WORDS), i=at + 1, own=weights[at], later=weights[at + 1 :].sum())
     s.figure(whole_input.reading(encoder, at, at + 1))
-    if at < len(WORDS) - 1:
-        s.text("{word} puts {later:.2f} of its weight on later words, which a causal mask would hide.")
+    if at < len(WORDS) - 2:
+        s.text("**“{word}”** puts {later:.2f} of its weight on later words, which a causal mask would hide.")
+    elif at < len(WORDS) - 1:
+        s.text(
+            "**“{word}”** puts {later:.2f} of its weight on the last word, which a causal mask would hide."
+        )
     else:
-        s.text("{word} comes last, so a causal mask would hide nothing from it.")
+        s.text("**“{word}”** comes last, so a causal mask would hide nothing from it.")
     s.measured(TAGGER)
     s.notes(
-        question="Does the message replace the embedding of {word}?",
-        answer="No. The message $m_{i}$ mixes the values of all {n} positions, with {own:.2f} from {word} "
+        question="Does the message replace the embedding of “{word}”?",
+        answer="No. The message $m_{i}$ mixes the values of all {n} positions, with {own:.2f} from “{word}” "
         "itself. $W_O$ turns it into the update $Delta e_{i}$, which is added. The residual path keeps $e_{i}$.",
         cue="Follow the dashed query, read the weights, follow the ribbons down, and end on the plus node.",
     )
