@@ -67,16 +67,13 @@ def one_hot_table(words: int, ratio: int) -> Shape:
         brace("table", md("{words:,} numbers per word", words=words), "top"),
         brace("table", md("{words:,}\\\nwords", words=words), "left"),
     )
-    units = np.full(ratio, 0.25).reshape(20, -1)
-    units[0, -1] = 1
-    room = matrix(units, digits=None, tone="encoder", key=False).described(
-        f"{ratio} squares, one of them marked"
-    )
-    dense = md("**the whole**\\\n**dense table**", tone="prediction")
+    parts = np.ones(ratio).reshape(20, -1)
+    room = matrix(parts, digits=None, tone="encoder", limit=4, key=False).described(f"{ratio} equal squares")
+    dense = md("**a dense table**\\\n**fits in one**", tone="prediction")
     room = room.pin(
         outline("[0, -1]"),
         attach(dense, "[0, -1]", "right", gap="snug", align="top"),
-        brace("[:]", md("the one-hot table: {ratio} such squares", ratio=ratio), "top"),
+        brace("[:]", md("the same table, cut into {ratio} equal parts", ratio=ratio), "top"),
     )
     return row(table.anchored("table"), room)
 

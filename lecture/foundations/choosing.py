@@ -53,10 +53,16 @@ def greedy(s: Slide) -> None:
 def beam(s: Slide) -> None:
     search, (path, _) = decoding.beam(width=2), decoding.greedy()
     s.claim(search.best.probability > path.probability, "the beam beats greedy")
+    s.claim(
+        any(each.kept and each.words == path.words for each in search.levels[-1]),
+        "greedy's is the other path",
+    )
     s.claim(len(search.best.words) == len(path.words), "at equal length")
     s.values(best=search.best.words[:-1], beam=search.best.probability, greedy=path.probability)
     s.figure(choices.beam_tree(search))
-    s.text("[{best}](cross) starts behind and ends ahead: {beam:.4f}, against greedy's {greedy:.4f}.")
+    s.text(
+        "[{best}](cross) starts behind and ends ahead: {beam:.4f}, against [greedy's](prediction) {greedy:.4f}."
+    )
     s.measured(
         "bold numbers are products so far; dashed words are dropped; the grammar was written to show this"
     )

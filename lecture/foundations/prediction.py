@@ -241,7 +241,7 @@ def tokenizers(s: Slide) -> None:
         "per word": (words.per_word, characters.per_word),
     }
     s.figure(next_word.cut_up(words.example, characters.example, scores))
-    s.text("Easy letters make this character model look better. Per word, it is far worse.")
+    s.text("Easy letters add little surprise (bars), so their model looks better. Per word, it is far worse.")
     s.measured(
         "Kneser-Ney trigrams; bars are surprises, left out where they round to zero; perplexities are of the whole test set"
     )
