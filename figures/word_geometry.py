@@ -82,7 +82,8 @@ def same_step(found: foundations.WordMap, analogy: foundations.Analogy) -> Shape
         [*found.points, found[a] - found[b] + found[c]],
         [*found.words, text("result", bold=True)],
         tone=[*["decoder"] * result, "prediction"],
-        links=[(at(c), at(b), 0.8), (at(a), result, 0.8), (at(b), at(a), 0), (at(c), result, 0)],
+        links=[(at(b), at(a), 0), (at(c), result, 0)],
+        moves=[(at(b), at(c)), (at(a), result)],
     ).caption(md("the step from {b} to {c}, [taken again from {a}](prediction)", a=a, b=b, c=c))
 
 

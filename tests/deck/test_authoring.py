@@ -130,6 +130,8 @@ def test_the_footer_gives_the_source_and_owns_up_to_rounding(desk):
     assert text.endswith("Measured: a model. Numbers are rounded.")
     text = desk.slide('s.worked("given")', "s.figure(bars([1/4] * 4))").build().frame(1)["text"]
     assert text.endswith("Worked example: given.")
+    text = desk.slide('s.worked("rounded thirds")', "s.figure(bars([1/3] * 3))").build().frame(1)["text"]
+    assert text.endswith("Worked example: rounded thirds.")
 
 
 @pytest.mark.parametrize(

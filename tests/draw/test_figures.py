@@ -128,6 +128,16 @@ def test_a_plane_keeps_angles_true_unless_told_otherwise(equal):
     assert (point[0] - origin[0] == pytest.approx(4 * (origin[1] - point[1]))) == equal
 
 
+def test_a_move_in_a_plane_points_from_one_dot_to_just_before_the_other():
+    shape = d.plane([[1, 1], [4, 1]], ["from", "to"], moves=[(0, 1)])
+    start, end = (mark.rect for mark in rectangles(shape))
+    [(tail, tip)] = scene(shape).arrows
+    assert tail == pytest.approx(start.center)
+    assert end.left - 6 < tip[0] < end.left
+    with pytest.raises(LectureError, match="names no pair of the 2 points"):
+        d.plane([[1, 1], [4, 1]], ["from", "to"], moves=[(0, 2)])
+
+
 def test_ellipses_keep_the_first_and_the_last():
     shown = words(scene(d.matrix(np.arange(1000 * 3).reshape(1000, 3), show=(2, 3), digits=0)))
     assert shown == ["0", "1", "2", "⋮", "⋮", "⋮", "2,997", "2,998", "2,999"]

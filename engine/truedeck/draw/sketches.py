@@ -45,11 +45,13 @@ def plane(
     tone: str | Sequence[str] = "encoder",
     arrows: bool = False,
     links: Iterable[tuple[int, int, float]] = (),
+    moves: Iterable[tuple[int, int]] = (),
     equal: bool = True,
 ) -> Shape:
     """Two-feature vectors on equal axes, as points or as arrows from the origin.
 
     A link `(i, j, weight)` joins two of them with a line as heavy as the weight, from 0 to 1.
+    A move `(i, j)` is an arrow from one to the other.
     `equal=False` stretches each axis to fill the room, which distorts angles and lengths.
     """
     array = finite(as_array(points, "the points", 2), "the points")
@@ -74,12 +76,22 @@ def plane(
         Line(((origin[0], 0), (origin[0], height)), "line"),
     ]
     joined = [[origin] if arrows else [] for _ in spots]
-    for i, j, weight in links:
-        lines.append(
-            Line((spots[i], spots[j]), tones[j], 1 + 9 * float(weight), strength=0.45 + 0.4 * float(weight))
-        )
+
+    def ends(*pair: int) -> tuple[tuple[float, float], tuple[float, float]]:
+        if not all(-len(spots) <= at < len(spots) for at in pair):
+            raise LectureError(f"{pair} names no pair of the {len(spots)} points; count them from 0")
+        i, j = pair
         joined[i].append(spots[j])
         joined[j].append(spots[i])
+        return spots[i], spots[j]
+
+    for i, j, weight in links:
+        lines.append(Line(ends(i, j), tones[j], 1 + 9 * float(weight), strength=0.45 + 0.4 * float(weight)))
+    for i, j in moves:
+        start, end = ends(i, j)
+        if (length := math.dist(start, end)) > 20:  # Its head stops short of the dot.
+            x, y = np.add(end, np.subtract(start, end) * 8 / length).tolist()
+            lines.append(Line((start, (x, y)), tones[j], 3, head=True))
     if arrows:
         lines += [
             Line((origin, spot), each, 3, head=True)

@@ -121,7 +121,7 @@ def fill_of(shape: Cells, value: float, limit: float, theme: Theme) -> str:
     while (
         printed
         and share < 1
-        and contrast(fill, theme.color("ink")) < 5
+        and contrast(fill, theme.color("ink")) < 5.5
         and contrast(fill, theme.color("paper")) < LEAST_CONTRAST
     ):
         share = min(1.0, share + 0.03)

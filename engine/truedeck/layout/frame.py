@@ -1,5 +1,6 @@
 """Lays out whole frames: section, title, text, figure, legend and footer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -165,15 +166,19 @@ class _Frame:
         ]
         top = bottom - max(label.bounds.height for label in labels) - 6
         passed = [here for *_, here in outline].index(True)
+        # Equal parts, unless a long name would then run into the next.
+        widths = [label.bounds.width for label in labels]
+        spare = pitch - sum(widths) / len(widths)
+        pitches = [width + spare if max(widths) > pitch - 24 else pitch for width in widths]
         for index, label in enumerate(labels):
-            left = MARGIN + index * pitch
+            left = MARGIN + sum(pitches[:index])
             color = (
                 theme.color("ink")
                 if index == passed
                 else theme.color("muted", 0.5 if index < passed else 0.18)
             )
             scene = self.put("outline", label, left, top + 14)
-            scene.marks.append(Rectangle(Rect(left, top, left + pitch - 12, top + 6), 3, color))
+            scene.marks.append(Rectangle(Rect(left, top, left + pitches[index] - 12, top + 6), 3, color))
         return top
 
     def figure(self, block: Block, stage: Rect) -> None:
@@ -199,7 +204,9 @@ class _Frame:
 
     def footer(self) -> None:
         footer = self.screen.footer
-        if any(scene.rounded for scene in self.scenes):
+        if any(scene.rounded for scene in self.scenes) and not re.search(
+            r"\b[Rr]ound(ed|ing)", plain(footer)
+        ):
             runs = footer[0].runs if footer else ()
             footer = (Paragraph((*runs, Run(f" {_ROUNDED}" if runs else _ROUNDED))), *footer[1:])
         if footer:
