@@ -7,6 +7,7 @@ import numpy as np
 from figures.seeds import bar
 from truedeck.draw import (
     Label,
+    Pin,
     Shape,
     arrow,
     box,
@@ -41,37 +42,18 @@ def clusters(
     across = sorted(kinds, key=lambda kind: centres[kind][0])
     left, right = (sorted(half, key=lambda kind: -centres[kind][1]) for half in (across[:2], across[2:]))
 
-    def x(word: str) -> float:
-        return float(found[word][0])
+    def pointer(kind: str) -> Pin:
+        """To the dot of this kind that is nearest to its card."""
+        words = sorted(kinds[kind], key=lambda word: float(found[word][0]))
+        if kind in left:
+            return arrow(kind, f"at {words[0]}", route="curve", leave="right", enter="left", tone=tones[kind])
+        return arrow(kind, f"at {words[-1]}", route="curve", leave="left", enter="right", tone=tones[kind])
 
     return row(
         column(*map(card, left), gap="snug", align="right"),
         dots.caption("first principal axis →, second ↑"),
         column(*map(card, right), gap="snug", equal=True),
-    ).pin(
-        *(
-            arrow(
-                kind,
-                f"at {min(kinds[kind], key=x)}",
-                route="curve",
-                leave="right",
-                enter="left",
-                tone=tones[kind],
-            )
-            for kind in left
-        ),
-        *(
-            arrow(
-                kind,
-                f"at {max(kinds[kind], key=x)}",
-                route="curve",
-                leave="left",
-                enter="right",
-                tone=tones[kind],
-            )
-            for kind in right
-        ),
-    )
+    ).pin(*map(pointer, kinds))
 
 
 def same_step(found: foundations.WordMap, analogy: foundations.Analogy) -> Shape:

@@ -90,7 +90,7 @@ def matrix(
     limit = limit or (1.0 if is_weights and digits is not None else largest or 1.0)
     if bold == "largest":
         bold = enumerate(np.nan_to_num(array, nan=-np.inf).argmax(1).tolist())
-    side = min(40.0, 300 / max(array.shape[0], array.shape[1] / 2.6))
+    side = min(38.0, 300 / max(array.shape[0], array.shape[1] / 2.6))
     edges, count = _edges(row_labels, column_labels, array.shape)
     cells = Cells(
         _tuples(array),
