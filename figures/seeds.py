@@ -15,16 +15,16 @@ from truedeck.draw import (
 from truedeck.models import Array
 
 
-def bar(value: float, limit: float, *, tone: str, digits: int = 2, short: bool = False) -> Shape:
+def bar(
+    value: float, limit: float, *, tone: str, digits: int = 2, short: bool = False, upright: bool = False
+) -> Shape:
     """One bar, for a cell of a grid."""
-    drawn = bars([value], limit=limit, tone=tone, digits=digits, chosen=None, short=short)
+    drawn = bars([value], limit=limit, tone=tone, digits=digits, chosen=None, short=short, upright=upright)
     return drawn.described(f"A bar of {value:.{digits}f}")
 
 
 def pillar(value: float, limit: float, *, tone: str, digits: int = 2) -> Shape:
-    """One upright bar, for a cell of a grid."""
-    drawn = bars([value], limit=limit, tone=tone, digits=digits, chosen=None, short=True, upright=True)
-    return drawn.described(f"A bar of {value:.{digits}f}")
+    return bar(value, limit, tone=tone, digits=digits, short=True, upright=True)
 
 
 def seed_range(scores: ArrayLike) -> Shape:

@@ -14,7 +14,7 @@ from truedeck.layout.frame import lay_out, settings_for
 from truedeck.layout.geometry import Rect
 from truedeck.layout.scene import Setting
 from truedeck.problems import LectureError, Place, Problem
-from truedeck.text.runs import equation
+from truedeck.text.runs import equation, maths_in
 from truedeck.theme import Theme
 from truedeck.typeset.compiler import own_font_files
 from truedeck.typeset.labels import Basics, Labels
@@ -144,12 +144,10 @@ def _problems(pages: Mapping[View, Page]) -> Iterator[Problem]:
 def _note_problems(deck: Deck, labels: Labels, store: PageStore | None, look: str) -> Iterator[Problem]:
     """Notes are on no page, so their maths is tried here."""
     equations = {
-        Setting(equation(run.text)): (view, kind)
+        Setting(equation(maths)): (view, kind)
         for view in reversed(deck.views)
         for kind, prose in view.notes._asdict().items()
-        for paragraph in prose
-        for run in paragraph.runs
-        if run.math
+        for maths, _ in maths_in([prose])
     }
     key = f"equations {_digest((look, list(equations)))}"
     if not equations or (store and store.get(key)):

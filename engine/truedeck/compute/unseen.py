@@ -31,12 +31,12 @@ def look_again(
     opened = recording.opened()
     suspects = {each for each in (*endings, *plain) if os.path.isfile(each)}
     suspects |= _put_together(endings, opened, recording.world.root)
-    if "st_size" in attributes:  # An entry of os.scandir asks for its size in native code.
-        suspects |= _handled(recording, [])
     if _may_read_natively(libraries):
         suspects |= _handled(recording, plain)
         for name in sorted(endings - suspects)[:_MOST_PLAIN_NAMES]:
             recording.note(("presence", name))
+    elif "st_size" in attributes:  # An entry of os.scandir asks for its size in native code.
+        suspects |= _handled(recording, [])
     for path in sorted(suspects):
         whole = os.path.abspath(path)
         if whole not in opened and not path.endswith(".py") and not is_installed(whole):

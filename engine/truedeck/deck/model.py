@@ -16,6 +16,10 @@ class Notes(NamedTuple):
     answer: Prose = ()
     cue: Prose = ()
 
+    def titled(self) -> dict[str, Prose]:
+        """Those that were written, by their names as a reader sees them."""
+        return {kind.title(): prose for kind, prose in self._asdict().items() if prose}
+
 
 @dataclass(eq=False)
 class View:

@@ -4,26 +4,16 @@ from collections.abc import Mapping
 
 from truedeck.deck.model import Deck, Frame
 from truedeck.export.linear_maths import linear
-from truedeck.text.runs import Paragraph, Prose
+from truedeck.text.runs import Paragraph, Prose, maths_in
 from truedeck.typeset.mathml import Equation, mathml
 
 
 def plain_notes(deck: Deck) -> dict[Frame, list[tuple[str, str]]]:
     """The name of each note of each frame, and what follows it: a sentence after a space, else a new line."""
-    equations = mathml(
-        (run.text, False)
-        for frame in deck.frames
-        for prose in frame.view.notes
-        for paragraph in prose
-        for run in paragraph.runs
-        if run.math
-    )
+    pieces = maths_in(prose for frame in deck.frames for prose in frame.view.notes)
+    equations = mathml((maths, False) for maths, _ in pieces)
     return {
-        frame: [
-            (f"{kind.title()}.", _text(prose, equations))
-            for kind, prose in frame.view.notes._asdict().items()
-            if prose
-        ]
+        frame: [(f"{name}.", _text(prose, equations)) for name, prose in frame.view.notes.titled().items()]
         for frame in deck.frames
     }
 

@@ -13,10 +13,9 @@ def questions_md(deck: Deck) -> str:
         blocks.append(
             f"### [{frame.number}]({slideshow_link(frame.id)}) · {markdown(frame.view.screen.title)}"
         )
-        for kind, prose in frame.view.notes._asdict().items():
-            if prose:
-                joint = " " if prose[0].kind == "text" else "\n\n"
-                blocks.append(f"**{kind.title()}.**{joint}{markdown(prose)}")
+        for name, prose in frame.view.notes.titled().items():
+            joint = " " if prose[0].kind == "text" else "\n\n"
+            blocks.append(f"**{name}.**{joint}{markdown(prose)}")
     return "\n\n".join(blocks) + "\n"
 
 

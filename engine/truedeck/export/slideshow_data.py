@@ -7,7 +7,7 @@ from truedeck.deck.model import Frame, View
 from truedeck.draw.shapes import Text
 from truedeck.export.html import prose_html
 from truedeck.layout.geometry import Rect, union
-from truedeck.text.runs import Prose, plain
+from truedeck.text.runs import Prose, maths_in, plain
 from truedeck.theme import Theme
 from truedeck.typeset.mathml import Equation, mathml
 from truedeck.typeset.page import Page
@@ -23,12 +23,7 @@ def slideshow_data(typeset: TypesetDeck) -> Data:
     deck, theme = typeset.deck, typeset.deck.theme
     sentences = {view: _sentences(view) for view in deck.views}
     equations = mathml(
-        (run.text, paragraph.kind == "equation")
-        for view, own in sentences.items()
-        for prose in (*view.notes, *own.values())
-        for paragraph in prose
-        for run in paragraph.runs
-        if run.math
+        maths_in(prose for view, own in sentences.items() for prose in (*view.notes, *own.values()))
     )
     views = {view: _view(view, typeset.pages[view], own, equations, theme) for view, own in sentences.items()}
     return {

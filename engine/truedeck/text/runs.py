@@ -1,6 +1,7 @@
 """The form that all text takes between its source and every output."""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 
@@ -47,6 +48,13 @@ def literal(text: str) -> Prose:
 
 def equation(maths: str) -> Prose:
     return (Paragraph((Run(maths, math=True),)),)
+
+
+def maths_in(proses: Iterable[Prose]) -> Iterator[tuple[str, bool]]:
+    """Each piece of maths, and whether it has a line of its own."""
+    for prose in proses:
+        for paragraph in prose:
+            yield from ((run.text, paragraph.kind == "equation") for run in paragraph.runs if run.math)
 
 
 def plain(prose: Prose | str) -> str:

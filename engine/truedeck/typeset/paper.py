@@ -55,7 +55,7 @@ def _builds(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
 def notes_pdf(typeset: TypesetDeck, paper: str) -> bytes:
     blocks = [_masthead(typeset, "Teacher's notes")]
     for frame in typeset.deck.frames:
-        given = {kind.title(): prose for kind, prose in frame.view.notes._asdict().items() if prose}
+        given = frame.view.notes.titled()
         short = sum(len(plain(prose)) for prose in given.values()) < _LONG_NOTES
         notes = "".join(
             f", ({quoted(kind)}, {_prose(prose)}, {'true' if short and at < len(given) else 'false'})"
