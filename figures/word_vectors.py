@@ -296,4 +296,4 @@ def company(sentences: Sequence[str], vectors: foundations.WordVectors) -> Shape
         ]
         for sentence, word in zip(sentences, vectors.words, strict=True)
     )
-    return flow(grid(uses, gap="tight"), via("train"), vector(vectors.table, rows=vectors.words))
+    return flow(grid(uses, gap="tight", equal=True), via("train"), vector(vectors.table, rows=vectors.words))

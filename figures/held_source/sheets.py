@@ -141,7 +141,11 @@ def prediction(step: models.TranslatorTrace, following: models.StackTrace) -> Sh
     chances = bars(head.probabilities[-1], head.labels, top=2, tone="prediction", limit=1, short=True)
     chosen = box(chances, tone="prediction", style="panel", padding="tight").named("chances")
     longer = tokens(following.tokens, tone=["decoder", "prediction"], current=1).named("longer")
-    fresh = vector(following.input[1]).caption(math("e_2"), "right", tone="decoder").named("fresh")
+    # On the sheet's scale: the frame's legend would not hold for the cells above.
+    limit = limit_of(following.input[1], *(values for _, values in lines.values()))
+    fresh = (
+        vector(following.input[1], limit=limit).caption(math("e_2"), "right", tone="decoder").named("fresh")
+    )
     return row(_sheet(lines)).pin(
         _down(0, "MLP", "decoder"),
         attach(chosen, "line 1", gap="wide", align="left"),
